@@ -1,0 +1,3 @@
+from nlpdemo.cli import main
+
+main()

@@ -1,0 +1,34 @@
+"""Errors that carry a code and its details, so that each reader gets them in their language."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def messages() -> dict[str, dict[str, str]]:
+    """Each error code's message template, by language."""
+    return tomllib.loads(files("nlpdemo").joinpath("errors.toml").read_text("utf-8"))
+
+
+class NlpdemoError(Exception):
+    """A failure that can be explained to whoever caused it. `str()` gives it in English."""
+
+    def __init__(self, code: str, **details: object) -> None:
+        super().__init__(code)
+        self.code = code
+        self.details = details
+
+    def message(self, language: str) -> str:
+        return messages()[self.code][language].format(**self.details)
+
+    def __str__(self) -> str:
+        return self.message("en")
+
+
+class InputError(NlpdemoError, ValueError):
+    """The caller's text, file or option cannot be used."""
+
+
+class ModelError(NlpdemoError):
+    """A model cannot be found, downloaded or used for this task."""

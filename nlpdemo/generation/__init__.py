@@ -1,0 +1,1 @@
+"""Text generation: a language model, the filters on its output, and the loop between."""

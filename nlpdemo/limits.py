@@ -1,0 +1,64 @@
+"""Every limit on input, and the checks that hold callers to them."""
+
+import math
+from collections.abc import Collection
+from numbers import Real
+
+import regex
+
+from nlpdemo.errors import InputError
+
+TOKENIZER_CHARACTERS = 100_000
+MODEL_CHARACTERS = 10_000
+NEW_TOKENS = 256
+DOCUMENTS = 10_000
+CORPUS_CHARACTERS = 5_000_000
+SENTIMENT_LINES = 200
+DICTIONARY_WORDS = 1_000
+WORD_CHARACTERS = 50
+MAP_WORDS = 40
+RESULTS = 1_000  # the most that `top=` may ask for
+
+_VISIBLE = regex.compile(r"[^\s\p{C}]")
+_SURROGATE = regex.compile(r"\p{Cs}")
+
+
+def is_blank(text: str) -> bool:
+    return not _VISIBLE.search(text)
+
+
+def check_text(text: object, most: int, allow_blank: bool = False) -> str:
+    text = "" if text is None else text
+    if not isinstance(text, str):
+        raise InputError("not_text", kind=type(text).__name__)
+    if len(text) > most:
+        raise InputError("text_too_long", length=len(text), most=most)
+    if broken := _SURROGATE.search(text):
+        raise InputError("broken_character", position=broken.start())
+    if is_blank(text) and not allow_blank:
+        raise InputError("empty_text")
+    return text
+
+
+def check_count(count: int, most: int, code: str) -> None:
+    if count > most:
+        raise InputError(code, count=count, most=most)
+
+
+def check_number(name: str, value: object, least: float, most: float) -> float:
+    if not isinstance(value, Real) or isinstance(value, bool) or value < least or not value <= most:
+        raise InputError("out_of_range", name=name, least=least, most=most)
+    return float(value)
+
+
+def check_integer(name: str, value: object, least: int, most: int) -> int:
+    number = check_number(name, value, least, most)
+    if number != math.floor(number):
+        raise InputError("not_whole", name=name)
+    return int(number)
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError("unknown_choice", name=name, choices=", ".join(choices))
+    return value

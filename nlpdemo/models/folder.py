@@ -1,0 +1,73 @@
+"""A model folder's own files: the manifest that says what it is, and its measured scores."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from nlpdemo.errors import ModelError
+
+FORMAT_VERSION = 1
+MANIFEST = "nlpdemo.json"
+SCORES = "scores.json"
+WEIGHTS = "model.safetensors"
+VOCABULARY = "vocab.txt"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    task: str  # "vectors", "sentiment" or "ner"
+    architecture: str  # "skip-gram", "lstm" or "lora"
+    language: str
+    config: dict[str, Any]  # what it takes to rebuild the network
+    training: dict[str, Any] = field(default_factory=dict)  # command, data, validation curve
+
+
+@dataclass(frozen=True)
+class Score:
+    dataset: str
+    split: str
+    metric: str
+    value: float
+    count: int  # the rows, questions or pairs that were scored
+    details: dict[str, Any] = field(default_factory=dict)  # coverage, baselines, confusion matrix
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    _write(folder / MANIFEST, asdict(manifest))
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    """None for a model that our scripts did not make."""
+    path = folder / MANIFEST
+    return Manifest(**_read(path)) if path.is_file() else None
+
+
+def write_scores(folder: Path, scores: list[Score]) -> None:
+    _write(folder / SCORES, {"scores": [asdict(score) for score in scores]})
+
+
+def read_scores(folder: Path) -> list[Score]:
+    path = folder / SCORES
+    return [Score(**score) for score in _read(path)["scores"]] if path.is_file() else []
+
+
+def write_vocabulary(folder: Path, words: list[str]) -> None:
+    (folder / VOCABULARY).write_text("\n".join(words) + "\n", "utf-8", newline="\n")
+
+
+def read_vocabulary(folder: Path) -> list[str]:
+    return (folder / VOCABULARY).read_text("utf-8").split("\n")[:-1]
+
+
+def _write(path: Path, content: dict[str, Any]) -> None:
+    text = json.dumps({"format_version": FORMAT_VERSION} | content, ensure_ascii=False, indent=1)
+    path.write_text(text + "\n", "utf-8", newline="\n")
+
+
+def _read(path: Path) -> dict[str, Any]:
+    content: dict[str, Any] = json.loads(path.read_text("utf-8"))
+    version = content.pop("format_version", None)
+    if version != FORMAT_VERSION:
+        raise ModelError("unknown_format", name=path.parent.name, version=version)
+    return content

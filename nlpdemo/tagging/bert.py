@@ -1,0 +1,80 @@
+"""A BERT with a tagging head. It scores word pieces, and a word takes its first piece's score."""
+
+from bisect import bisect_right
+from itertools import pairwise
+from pathlib import Path
+
+import regex
+import torch
+from torch import Tensor
+
+from nlpdemo.errors import ModelError
+from nlpdemo.models.transformer import load_transformer
+from nlpdemo.models.windows import windows
+from nlpdemo.tagging.bio import best_path
+from nlpdemo.tagging.entities import TaggedWord
+from nlpdemo.text.patterns import WORD
+from nlpdemo.text.spans import Span
+
+# Taggers learn from single sentences, so a window is kept to a few sentences' length.
+WINDOW = 128
+OVERLAP = 40
+
+_POSSESSIVE = regex.compile(r"['’]s$", regex.IGNORECASE)
+
+
+def tagging_units(text: str) -> list[Span]:
+    """Chinese characters and other words. A possessive 's is no part of the name before it."""
+    units = []
+    for match in WORD.finditer(text):
+        start, end = match.span()
+        if match["han"]:
+            cuts = list(range(start, end + 1))
+        else:
+            cuts = [start, end - 2, end] if _POSSESSIVE.search(match[0]) else [start, end]
+        units += [Span(text[a:b], a, b) for a, b in pairwise(cuts)]
+    return units
+
+
+class BertTagger:
+    def __init__(self, folder: Path) -> None:
+        self.model = load_transformer(folder, "AutoModelForTokenClassification", "ner")
+        if "O" not in self.model.labels:
+            raise ModelError("wrong_task", name=folder.name, task="ner")
+
+    def tag(self, text: str) -> list[TaggedWord]:
+        """Line by line, so that no name runs on from one line into the next."""
+        lines = list(regex.finditer(r"[^\r\n]+", text))
+        encodings = [self.model.encode(line[0]) for line in lines]
+        scores = self._score_pieces([encoding.ids for encoding in encodings])
+        tags, tagged = self.model.labels, []
+        for line, encoding, rows in zip(lines, encodings, scores, strict=True):
+            words, pieces = _first_pieces(line[0], encoding.offsets)
+            word_rows = rows[pieces]  # (words, tags)
+            path = best_path(word_rows.numpy(), tags)
+            for word, row, best in zip(words, word_rows, path, strict=True):
+                start, end = line.start() + word.start, line.start() + word.end
+                tagged.append(TaggedWord(word.text, start, end, tags[best], float(row[best].exp())))
+        return tagged
+
+    def _score_pieces(self, lines: list[list[int]]) -> list[Tensor]:
+        """Log-probabilities, (pieces, tags) for each line. Windows split their overlap in half."""
+        parts = [(i, w) for i, ids in enumerate(lines) for w in windows(len(ids), WINDOW, OVERLAP)]
+        logits = self.model.logits([lines[i][window.start : window.stop] for i, window in parts])
+        scores = [torch.zeros(len(ids), len(self.model.labels)) for ids in lines]
+        for (i, window), rows in zip(parts, logits, strict=True):
+            skip = OVERLAP // 2 if window.start else 0
+            scores[i][window.start + skip : window.stop] = rows[1 + skip : 1 + len(window)]
+        return [rows.log_softmax(dim=1) for rows in scores]
+
+
+def _first_pieces(text: str, offsets: list[tuple[int, int]]) -> tuple[list[Span], list[int]]:
+    """Each word with the index of its first piece. The tokenizer drops invisible characters."""
+    ends = [end for _, end in offsets]
+    words, pieces = [], []
+    for word in tagging_units(text):
+        piece = bisect_right(ends, word.start)
+        if piece < len(offsets) and offsets[piece][0] < word.end:
+            words.append(word)
+            pieces.append(piece)
+    return words, pieces

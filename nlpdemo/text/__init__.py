@@ -1,0 +1,1 @@
+"""Plain text: its language, its words and its bytes."""

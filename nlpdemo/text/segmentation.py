@@ -1,0 +1,109 @@
+"""Words with offsets, for Chinese, English or a mixture of the two."""
+
+import logging
+import tempfile
+import threading
+import warnings
+from collections import ChainMap
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from nlpdemo.text.patterns import HAN, WORD, is_word, narrow
+from nlpdemo.text.spans import Span
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # jieba's own invalid escapes and pkg_resources import
+    import jieba
+
+MODES = ("precise", "full", "search")
+
+_loading = threading.Lock()
+
+
+def segment(
+    text: str, mode: str = "precise", hmm: bool = True, dictionary: Sequence[str] = ()
+) -> list[Span]:
+    """Split a text into words and punctuation. The options are jieba's, so affect only Chinese.
+
+    In full and search mode the words overlap.
+    """
+    offsets: list[tuple[int, int]] = []
+    segmenter = _segmenter(dictionary) if HAN.search(text) else None
+    for start, end in _blocks(text):
+        block = narrow(text[start:end])
+        if segmenter and HAN.search(block):
+            offsets += [(start + i, start + j) for i, j in _cut(segmenter, block, mode, hmm)]
+        else:
+            offsets.append((start, end))
+    return [Span(text[start:end], start, end) for start, end in offsets]
+
+
+def terms(text: str) -> list[str]:
+    """The words of a text as a vocabulary keeps them: lower-case, narrow, no punctuation."""
+    return [normalise(span.text) for span in segment(text) if is_word(span.text)]
+
+
+def normalise(word: str) -> str:
+    return narrow(word).lower()
+
+
+def _blocks(text: str) -> list[tuple[int, int]]:
+    """The pattern's tokens, with Chinese joined to the letters it touches (T恤, 卡拉OK)."""
+    blocks: list[tuple[int, int]] = []
+    open_end = -1  # where the last block ends, if it may still grow
+    for match in WORD.finditer(text):
+        token = narrow(match[0])
+        joins = bool(match["han"]) or (token.isascii() and token.isalnum())
+        if joins and match.start() == open_end:
+            blocks[-1] = (blocks[-1][0], match.end())
+        else:
+            blocks.append(match.span())
+        open_end = match.end() if joins else -1
+    return blocks
+
+
+def _cut(segmenter: jieba.Tokenizer, block: str, mode: str, hmm: bool) -> Iterator[tuple[int, int]]:
+    if mode == "full":
+        yield from _every_word(segmenter, block)
+        return
+    jieba_mode = "search" if mode == "search" else "default"
+    for _, start, end in segmenter.tokenize(block, jieba_mode, HMM=hmm):
+        yield start, end
+
+
+def _every_word(segmenter: jieba.Tokenizer, block: str) -> Iterator[tuple[int, int]]:
+    """jieba's full mode, read off its word lattice because `cut_all` gives no offsets."""
+    letters = {match.start(): match.end() for match in WORD.finditer(block) if not match["han"]}
+    covered = 0
+    for start, lasts in segmenter.get_DAG(block).items():
+        ends = [last + 1 for last in lasts if last > start]
+        if start in letters and start >= covered and letters[start] > max(ends, default=0):
+            ends = [letters[start]]
+        elif not ends and start >= covered:
+            ends = [start + 1]
+        for end in ends:
+            yield start, end
+        covered = ends[-1] if ends else covered
+
+
+def _segmenter(dictionary: Sequence[str]) -> jieba.Tokenizer:
+    """jieba with a caller's own words laid over the shared dictionary, which never changes."""
+    with _loading:
+        shared = _shared_segmenter()
+    if not dictionary:
+        return shared
+    own = jieba.Tokenizer()
+    own.FREQ, own.total, own.initialized = ChainMap({}, shared.FREQ), shared.total, True
+    for word in map(narrow, dictionary):
+        own.add_word(word, own.suggest_freq(word))
+    return own
+
+
+@cache
+def _shared_segmenter() -> jieba.Tokenizer:
+    jieba.setLogLevel(logging.WARNING)
+    segmenter = jieba.Tokenizer()
+    # jieba would trust a cache file that any user can put in the shared temporary folder.
+    with tempfile.TemporaryDirectory() as segmenter.tmp_dir:
+        segmenter.initialize()
+    return segmenter

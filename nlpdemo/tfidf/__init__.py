@@ -1,0 +1,1 @@
+"""TF-IDF: documents as weighted counts of their words."""

@@ -1,0 +1,101 @@
+"""Four ways to cut one text: characters, words, WordPiece and byte-level BPE."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import regex
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+from nlpdemo import limits
+from nlpdemo.errors import InputError
+from nlpdemo.models import store
+from nlpdemo.models.catalog import CATALOG
+from nlpdemo.text.byte_alphabet import piece_bytes, spell
+from nlpdemo.text.language import check_language, detect
+from nlpdemo.text.patterns import HAN, narrow
+from nlpdemo.text.segmentation import MODES, segment
+from nlpdemo.text.spans import Span, characters
+
+TOKENIZERS = ("char", "word", "wordpiece", "bpe")
+
+
+@dataclass(frozen=True)
+class Token(Span):
+    """Where several tokens spell one character, each of them has that character as its text."""
+
+    piece: str  # how the vocabulary spells it: "##ing", "[UNK]", or hex for part of a character
+    id: int | None = None  # only a fixed vocabulary has ids
+    unknown: bool = False
+    partial: bool = False  # bytes that are not whole characters
+
+
+@dataclass(frozen=True)
+class Tokenization:
+    tokens: list[Token]
+    vocabulary: str | None = None  # the model that the ids belong to
+
+
+def by_character(text: str) -> Tokenization:
+    return _from_spans(characters(text))
+
+
+def by_word(
+    text: str, mode: str = "precise", hmm: bool = True, dictionary: Sequence[str] = ()
+) -> Tokenization:
+    limits.check_choice("mode", mode, MODES)
+    limits.check_count(len(dictionary), limits.DICTIONARY_WORDS, "too_many_words")
+    for word in dictionary:
+        limits.check_text(word, limits.WORD_CHARACTERS)
+        if not (HAN.search(word) and regex.fullmatch(r"[\p{Han}A-Za-z0-9]+", narrow(word))):
+            raise InputError("bad_dictionary_word", word=word)
+    return _from_spans(segment(text, mode, hmm, dictionary))
+
+
+def by_wordpiece(text: str, language: str | None = None) -> Tokenization:
+    """Each BERT has its own vocabulary. A third language gets the English one's."""
+    entry = CATALOG[
+        "wordpiece-zh" if (check_language(language) or detect(text)) == "zh" else "wordpiece-en"
+    ]
+    encoding = store.load(entry, load_wordpiece).encode(text)
+    rows = zip(encoding.offsets, encoding.tokens, encoding.ids, strict=True)
+    tokens = [Token(text[a:b], a, b, piece, id, piece == "[UNK]") for (a, b), piece, id in rows]
+    return Tokenization(tokens, entry.name)
+
+
+def by_bpe(text: str) -> Tokenization:
+    entry = CATALOG["bpe-en"]
+    encoding = store.load(entry, load_bpe).encode(text)
+    tokens = []
+    for (a, b), letters, id in zip(encoding.offsets, encoding.tokens, encoding.ids, strict=True):
+        piece, whole = spell(piece_bytes(letters))
+        tokens.append(Token(text[a:b], a, b, piece, id, partial=not whole))
+    return Tokenization(tokens, entry.name)
+
+
+def group_bytes(tokens: Sequence[Token]) -> list[list[Token]]:
+    """Put together the byte tokens that share a character. Any other token stands alone."""
+    groups: list[list[Token]] = []
+    for token in tokens:
+        if groups and token.partial and token.start < groups[-1][-1].end:
+            groups[-1].append(token)
+        else:
+            groups.append([token])
+    return groups
+
+
+def load_wordpiece(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer(models.WordPiece.from_file(str(folder / "vocab.txt"), unk_token="[UNK]"))
+    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
+    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    return tokenizer
+
+
+def load_bpe(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.encode_special_tokens = True  # a typed "<|endoftext|>" is text like any other
+    return tokenizer
+
+
+def _from_spans(spans: list[Span]) -> Tokenization:
+    return Tokenization([Token(span.text, span.start, span.end, span.text) for span in spans])

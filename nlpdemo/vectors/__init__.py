@@ -1,0 +1,1 @@
+"""Word vectors: neighbours, analogies, and maps of them."""
