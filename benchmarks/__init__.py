@@ -1,0 +1,1 @@
+"""Measurements. Each script prints a table that the docs show."""

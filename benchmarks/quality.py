@@ -1,0 +1,76 @@
+"""Score the app's models through the public API, and print the table of docs/models.md."""
+
+import argparse
+from collections.abc import Sequence
+
+from finetune import data, run, scoring
+from finetune.card import notes, record_scores
+from finetune.registry import ENTITIES, EVERYDAY, REVIEWS
+from nlpdemo.models.catalog import CATALOG, SHIPPED
+from nlpdemo.models.folder import Score, read_scores
+
+_HOTEL, _WAIMAI, _SHOPPING = REVIEWS["zh"]
+TARGETS = {
+    "vectors-en": {"analogy-google": 0.55, "wordsim353": 0.68},
+    "vectors-zh": {"analogy-ca-translated": 0.65, "wordsim297-zh": 0.62},
+    "sentiment-lstm-en": {"sst2": 0.83},
+    "sentiment-bert-en": {"sst2": 0.90},
+    "sentiment-lstm-zh": {_HOTEL: 0.87, _WAIMAI: 0.88, _SHOPPING: 0.91},
+    "sentiment-bert-zh": {_HOTEL: 0.90, _WAIMAI: 0.90, _SHOPPING: 0.93},
+    "ner-bert-en": {"conll2003": 0.90},
+    "ner-bert-zh": {"msra-ner": 0.91},
+}
+
+
+def measure(key: str, most: int | None) -> list[Score]:
+    match key.split("-"):
+        case ["sentiment", model, language]:
+            reviews = data.reviews([*REVIEWS[language], EVERYDAY[language]])
+            return scoring.sentiment(model, language, reviews, most)
+        case ["ner", model, language]:
+            return scoring.ner(model, language, data.sentences(ENTITIES[language]), most)
+        case _:
+            return scoring.vectors("skip-gram", key[-2:])
+
+
+def table(results: dict[str, list[Score]]) -> str:
+    lines = ["| Model | Data | Scored | Metric | Score | Target | Beside it |", "|---" * 7 + "|"]
+    for key, scores in results.items():
+        for score in scores:
+            target = TARGETS[key].get(score.dataset)
+            goal = "" if target is None else f"{target:.2f}{' (missed)' * (score.value < target)}"
+            cells = [
+                f"{CATALOG[key].name} ({key[-2:]})",
+                f"{score.dataset} ({score.split})",
+                f"{score.count:,}",
+                score.metric,
+                f"{score.value:.3f}",
+                goal,
+                notes(score),
+            ]
+            lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines)
+
+
+def recorded_table() -> str:
+    """The same table, from the scores that the model folders hold."""
+    return table({key: read_scores(SHIPPED / key) for key in TARGETS})
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    flags = argparse.ArgumentParser("python -m benchmarks.quality", description=__doc__)
+    flags.add_argument("--only", nargs="+", choices=list(TARGETS), default=list(TARGETS))
+    extent = flags.add_mutually_exclusive_group()
+    extent.add_argument("--max-samples", type=run.positive, metavar="N", help="for a quick look")
+    extent.add_argument("--record", action="store_true", help="write scores to the model folders")
+    args = flags.parse_args(argv)
+    results = {}
+    for key in args.only:
+        results[key] = measure(key, args.max_samples)
+        if args.record and results[key]:
+            record_scores(SHIPPED / key, results[key])
+    print(table(results))
+
+
+if __name__ == "__main__":
+    run.exit_on_error(main)

@@ -1,0 +1,37 @@
+"""Short sentences about anything, often negated: what visitors type and review sets lack.
+
+All are model-written and model-labelled. Training rows are composed from the patterns in
+`<language>.toml`; the validation and test rows beside them were each written whole.
+"""
+
+import random
+import tomllib
+from pathlib import Path
+
+from finetune.formats import Review, read_reviews
+
+ROWS = 4000
+_FOLDER = Path(__file__).parent
+
+
+def splits(language: str) -> dict[str, list[Review]]:
+    written = {s: read_reviews(_FOLDER / f"{language}-{s}.csv") for s in ("validation", "test")}
+    return {"train": compose(language)} | written
+
+
+def compose(language: str) -> list[Review]:
+    """Fill patterns with a subject and a word; a pattern keeps the word's polarity or flips it."""
+    grammar = tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
+    draw = random.Random(0)
+    rows = []
+    for topic in draw.choices(grammar["topics"], [t["weight"] for t in grammar["topics"]], k=ROWS):
+        patterns = grammar["patterns"][topic["patterns"]]
+        words = [topic["negative"].split("|"), topic["positive"].split("|")]
+        polarity, flips = draw.randrange(2), draw.random() < 0.45
+        text = draw.choice(patterns["flip" if flips else "keep"].split("|")).format(
+            subject=draw.choice(topic["subjects"].split("|")),
+            word=draw.choice(words[polarity]),
+            opposite=draw.choice(words[1 - polarity]),
+        )
+        rows.append(Review(text + draw.choice(grammar["endings"]), polarity ^ flips))
+    return rows

@@ -1,0 +1,120 @@
+"""Scores on test data. Every prediction goes through the public API, as a user's would."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from scipy.stats import spearmanr
+from sklearn.metrics import confusion_matrix
+from tqdm import tqdm
+
+from finetune import data
+from finetune.baseline import tfidf_logistic
+from finetune.formats import Review, Sentence
+from finetune.registry import TEST_ANALOGIES, TEST_PAIRS
+from nlpdemo import api
+from nlpdemo.classification.protocol import LABELS
+from nlpdemo.errors import InputError
+from nlpdemo.limits import MODEL_CHARACTERS
+from nlpdemo.models.folder import Score
+from nlpdemo.models.store import Source
+from nlpdemo.tagging.bio import chunks
+from nlpdemo.vectors.space import space_for
+
+
+def sentiment(
+    model: Source, language: str, sets: Sequence[data.Splits[Review]], most: int | None = None
+) -> list[Score]:
+    """Accuracy on each set, beside two baselines that learn from the same training rows."""
+    train = [row for splits in sets for row in splits.train]
+    classic = tfidf_logistic(language, len(train))
+    classic.fit([row.text for row in train], [row.label for row in train])
+    scores = []
+    for splits in sets:
+        rows = data.sample(splits.test, most, data.SPLIT_SEED)
+        truth = [row.label for row in rows]
+        majority = Counter(row.label for row in splits.train or train).most_common(1)[0][0]
+        answers = [_label(row, model, language) for row in tqdm(rows, splits.name, mininterval=5)]
+        result = _judge(truth, answers)
+        details = {
+            "confusion": result["confusion"],
+            "majority": _judge(truth, [majority] * len(rows)),
+            "tfidf": _judge(truth, list(classic.predict([row.text for row in rows]))),
+        }
+        name, split = splits.name, splits.test_split
+        scores.append(Score(name, split, "accuracy", result["accuracy"], len(rows), details))
+    return scores
+
+
+def _label(row: Review, model: Source, language: str) -> int:
+    try:
+        return LABELS.index(api.sentiment(row.text[:MODEL_CHARACTERS], model, language).label)
+    except InputError as error:
+        if error.code not in ("nothing_to_read", "empty_text"):
+            raise
+        return 1 - row.label  # declining to answer counts as a mistake
+
+
+def _judge(truth: list[int], answers: list[int]) -> dict[str, Any]:
+    matrix = confusion_matrix(truth, answers, labels=[0, 1])  # rows are true, columns predicted
+    return {
+        "accuracy": round(float(matrix.trace() / matrix.sum()), 4),
+        "confusion": matrix.tolist(),
+    }
+
+
+def ner(
+    model: Source, language: str, sets: Sequence[data.Splits[Sentence]], most: int | None = None
+) -> list[Score]:
+    """Span F1: an entity counts only if its start, end and label are all right."""
+    scores = []
+    for splits in sets:
+        rows = data.sample(splits.test, most, data.SPLIT_SEED)
+        right = found = wanted = 0
+        for row in tqdm(rows, splits.name, mininterval=5):
+            text, starts = row.as_typed(language)
+            gold = {
+                (label, starts[first], starts[after - 1] + len(row.words[after - 1]))
+                for label, first, after in chunks(row.tags)
+            }
+            spans = {
+                (e.label, e.start, e.end) for e in api.entities(text, model, language).entities
+            }
+            right, found, wanted = right + len(gold & spans), found + len(spans), wanted + len(gold)
+        details = {"precision": _share(right, found), "recall": _share(right, wanted)}
+        f1 = _share(2 * right, found + wanted)
+        scores.append(Score(splits.name, splits.test_split, "span F1", f1, len(rows), details))
+    return scores
+
+
+def vectors(model: Source, language: str) -> list[Score]:
+    """Analogy accuracy and agreement with people's ratings, where every word has a vector."""
+    vocabulary = set(space_for([], model, language).words)
+    scores = []
+    for name, size in [(TEST_ANALOGIES[language], 4), (TEST_PAIRS[language], 2)]:
+        lines = data.benchmark_lines(name) or []
+        covered = [line for line in lines if vocabulary.issuperset(line[:size])]
+        if len(covered) < 2:
+            print(f"Not scored on {name}: it is not in NLPDEMO_DATA_DIR, or its words are unknown.")
+            continue
+        metric, measure = ("accuracy", _analogies) if size == 4 else ("Spearman ρ", _agreement)
+        value = round(measure(covered, model, language), 4)
+        details = {"coverage": _share(len(covered), len(lines))}
+        scores.append(Score(name, "test", metric, value, len(covered), details))
+    return scores
+
+
+def _analogies(questions: list[list[str]], model: Source, language: str) -> float:
+    return sum(
+        api.analogy(a, b, c, 1, language, model).words[0].word == d
+        for a, b, c, d in tqdm(questions, "Analogies", mininterval=5)
+    ) / len(questions)
+
+
+def _agreement(pairs: list[list[str]], model: Source, language: str) -> float:
+    cosines = [api.similarity(a, b, language, model) for a, b, _ in pairs]
+    return float(spearmanr(cosines, [float(rating) for *_, rating in pairs]).statistic)
+
+
+def _share(part: int, whole: int) -> float:
+    return round(part / whole, 4) if whole else 0.0

@@ -1,0 +1,126 @@
+"""Train word vectors by skip-gram with negative sampling."""
+
+import argparse
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from gensim.models import Word2Vec
+from scipy.stats import spearmanr
+from tqdm import tqdm
+
+from finetune import data, run, scoring
+from finetune.registry import CORPORA, VALIDATION_PAIRS
+from nlpdemo.errors import InputError
+from nlpdemo.models.folder import Manifest
+from nlpdemo.text.segmentation import terms
+from nlpdemo.vectors.storage import Matrix, unit, write_vectors
+
+TINY_CORPUS = 1_000_000  # words
+LEARNING_RATE = 0.04
+
+
+def write_corpus(args: argparse.Namespace) -> Path:
+    """Segment once into a file that gensim reads at full speed, in a shuffled order."""
+    path = args.checkpoints / "corpus.txt"
+    if not path.exists():
+        lines = data.sample(data.passages(args.data), args.max_samples, args.seed)
+        random.Random(args.seed).shuffle(lines)
+        partial = path.with_suffix(".partial")
+        with partial.open("w", encoding="utf-8", newline="\n") as file:
+            for line in tqdm(lines, "Segmenting", mininterval=2):
+                file.write(" ".join(terms(line)) + "\n")
+        partial.replace(path)
+    return path
+
+
+def new_model(corpus: Path, args: argparse.Namespace) -> Word2Vec:
+    with corpus.open(encoding="utf-8") as lines:
+        size = sum(len(line.split()) for line in lines)
+    if size < 2:
+        raise InputError("too_few_rows", name=" ".join(args.data))
+    tiny = size < TINY_CORPUS
+    if tiny:
+        print(f"Warning: the corpus is tiny ({size:,} words). Useful vectors take millions.")
+    model = Word2Vec(
+        sg=1,
+        vector_size=args.dimensions,
+        window=6,
+        negative=8,
+        # Skipping frequent words and dropping rare ones would leave nothing of a tiny corpus.
+        sample=0 if tiny else 3e-5,
+        min_count=1 if tiny else 5,
+        max_final_vocab=2 * args.vocabulary,
+        seed=args.seed,
+        workers=args.workers,
+    )
+    model.build_vocab(corpus_file=str(corpus))
+    return model
+
+
+def word_vectors(model: Word2Vec, count: int) -> Matrix:
+    """Each word's vector as a word plus its vector as a context, less what all words share."""
+    vectors = unit((model.wv.vectors + model.syn1neg)[:count])
+    return unit(vectors - vectors.mean(axis=0))
+
+
+def agreement(words: list[str], vectors: Matrix, pairs: list[list[str]]) -> float | None:
+    """Spearman's ρ between cosines and people's ratings; None if too few pairs are known."""
+    row = {word: i for i, word in enumerate(words)}
+    known = [(row[a], row[b], float(rating)) for a, b, rating in pairs if a in row and b in row]
+    if len(known) < 20:
+        return None
+    cosines = [vectors[a] @ vectors[b] for a, b, _ in known]
+    return round(float(spearmanr(cosines, [rating for *_, rating in known]).statistic), 4)
+
+
+def train(args: argparse.Namespace) -> tuple[Word2Vec, Matrix]:
+    """Run the epochs. Returns the model and the vectors of the epoch that validated best."""
+    corpus, checkpoint = write_corpus(args), args.checkpoints / "word2vec"
+    pairs = data.benchmark_lines(VALIDATION_PAIRS[args.language]) or []
+    if checkpoint.exists():
+        model = Word2Vec.load(str(checkpoint))
+    else:
+        model = new_model(corpus, args)
+        model.curve = []
+    rates = np.linspace(LEARNING_RATE, 1e-4, args.epochs + 1)
+    for epoch in tqdm(range(len(model.curve), args.epochs), "Epochs"):
+        model.train(
+            corpus_file=str(corpus),
+            total_words=model.corpus_total_words,
+            epochs=1,
+            start_alpha=rates[epoch],
+            end_alpha=rates[epoch + 1],
+        )
+        vectors = word_vectors(model, args.vocabulary)
+        score = agreement(model.wv.index_to_key[: args.vocabulary], vectors, pairs)
+        tqdm.write(f"Epoch {epoch + 1}: validation ρ {score}")
+        if score is None or all(score >= earlier for earlier in model.curve):
+            model.best = vectors
+        model.curve.append(score)
+        model.save(str(checkpoint.with_suffix(".partial")), separately=[])
+        checkpoint.with_suffix(".partial").replace(checkpoint)
+    return model, model.best
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    flags = run.parser("vectors", __doc__)
+    flags.add_argument("--dimensions", type=run.positive, default=256)
+    flags.add_argument("--vocabulary", type=run.positive, default=30_000, help="words to keep")
+    flags.add_argument("--workers", type=run.positive, default=1, help="more is not repeatable")
+    flags.set_defaults(epochs=6)
+    args = run.start(flags, argv)
+    args.data = args.data or CORPORA[args.language]
+
+    model, vectors = train(args)
+    args.output.mkdir(parents=True, exist_ok=True)
+    write_vectors(args.output, model.wv.index_to_key[: len(vectors)], vectors)
+    config = {"words": len(vectors), "dimensions": vectors.shape[1]}
+    training = run.provenance(args, tokens=model.corpus_total_words, validation_rho=model.curve)
+    manifest = Manifest("vectors", "skip-gram", args.language, config, training)
+    run.finish(args, manifest, lambda: scoring.vectors(args.output, args.language))
+
+
+if __name__ == "__main__":
+    run.exit_on_error(main)
