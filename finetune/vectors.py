@@ -23,7 +23,7 @@ LEARNING_RATE = 0.04
 
 def write_corpus(args: argparse.Namespace) -> Path:
     """Segment once into a file that gensim reads at full speed, in a shuffled order."""
-    path = args.checkpoints / "corpus.txt"
+    path: Path = args.checkpoints / "corpus.txt"
     if not path.exists():
         lines = data.sample(data.passages(args.data), args.max_samples, args.seed)
         random.Random(args.seed).shuffle(lines)
@@ -99,8 +99,9 @@ def train(args: argparse.Namespace) -> tuple[Word2Vec, Matrix]:
         if score is None or all(score >= earlier for earlier in model.curve):
             model.best = vectors
         model.curve.append(score)
-        model.save(str(checkpoint.with_suffix(".partial")), separately=[])
-        checkpoint.with_suffix(".partial").replace(checkpoint)
+        with (partial := checkpoint.with_suffix(".partial")).open("wb") as file:
+            model.save(file)  # given a name instead, gensim spreads a large model over files
+        partial.replace(checkpoint)
     return model, model.best
 
 

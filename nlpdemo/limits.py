@@ -1,7 +1,7 @@
 """Every limit on input, and the checks that hold callers to them."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from numbers import Real
 
 import regex
@@ -38,6 +38,15 @@ def check_text(text: object, most: int, allow_blank: bool = False) -> str:
     if is_blank(text) and not allow_blank:
         raise InputError("empty_text")
     return text
+
+
+def check_strings(name: str, value: object) -> list[str]:
+    """A string is iterable too, and would pass for a list of its characters."""
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | dict):
+        items = list(value)
+        if all(isinstance(item, str) for item in items):
+            return items
+    raise InputError("not_a_list", name=name)
 
 
 def check_count(count: int, most: int, code: str) -> None:

@@ -25,7 +25,7 @@ class Gpt2:
         return list(self.model.encode(text).ids)
 
     def token_bytes(self, token: int) -> bytes:
-        return piece_bytes(self.model.tokenizer.id_to_token(token))
+        return piece_bytes(self.model.tokenizer.id_to_token(token) or "")
 
     def step(self, tokens: Sequence[int], memory: Any = None) -> tuple[Vector, Any]:
         """The memory is the key-value cache, so each token is read only once."""

@@ -28,10 +28,10 @@ class Sampling:
 def softmax(logits: Vector, temperature: float = 1.0) -> Vector:
     """Below 1 a temperature sharpens the distribution, and at 0 the best token takes it all."""
     if temperature == 0:
-        return (np.arange(len(logits)) == logits.argmax()).astype(np.float64)
+        return np.where(np.arange(len(logits)) == logits.argmax(), 1.0, 0.0)
     with np.errstate(over="ignore"):
         weights: Vector = np.exp((logits - logits.max()) / temperature)
-    return weights / weights.sum()
+    return weights / float(weights.sum())
 
 
 def keep_top_k(probabilities: Vector, k: int) -> Vector:

@@ -1,7 +1,7 @@
 """The bag of words: a row for each document, a column for each term, and mostly zeros."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,12 +38,8 @@ class BagOfWords:
 
 
 def check_documents(documents: object) -> list[str]:
-    if isinstance(documents, str | bytes | dict) or not isinstance(documents, Iterable):
-        raise InputError("not_a_list")
-    texts = list(documents)
+    texts = limits.check_strings("documents", documents)
     limits.check_count(len(texts), limits.DOCUMENTS, "too_many_documents")
-    if not all(isinstance(text, str) for text in texts):
-        raise InputError("not_a_list")
     limits.check_text("".join(texts), limits.CORPUS_CHARACTERS)
     for text in texts:
         limits.check_text(text, limits.TOKENIZER_CHARACTERS, allow_blank=True)

@@ -44,6 +44,7 @@ def by_word(
     text: str, mode: str = "precise", hmm: bool = True, dictionary: Sequence[str] = ()
 ) -> Tokenization:
     limits.check_choice("mode", mode, MODES)
+    dictionary = limits.check_strings("dictionary", dictionary)
     limits.check_count(len(dictionary), limits.DICTIONARY_WORDS, "too_many_words")
     for word in dictionary:
         limits.check_text(word, limits.WORD_CHARACTERS)

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from nlpdemo import limits
-from nlpdemo.errors import InputError
+from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
+from nlpdemo.models.folder import read_manifest
 from nlpdemo.text.language import check_language
 from nlpdemo.text.patterns import HAN
 from nlpdemo.text.segmentation import normalise, terms
@@ -94,13 +95,16 @@ class VectorSpace:
 
 
 def check_word(word: str) -> str:
-    typed = limits.check_text(word, limits.WORD_CHARACTERS, allow_blank=True).strip()
-    if not typed:
+    typed = limits.check_text(word, limits.WORD_CHARACTERS, allow_blank=True)
+    if limits.is_blank(typed):
         raise InputError("empty_word")
-    return typed
+    return typed.strip()
 
 
 def load_space(folder: Path) -> VectorSpace:
+    manifest = read_manifest(folder)
+    if manifest is None or manifest.task != "vectors":
+        raise ModelError("wrong_task", name=folder.name, task="vectors")
     return VectorSpace(*read_vectors(folder))
 
 

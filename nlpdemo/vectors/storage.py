@@ -13,7 +13,8 @@ Matrix = NDArray[np.floating]
 
 def unit(vectors: Matrix) -> Matrix:
     """Scale each vector to length 1, so that a dot product is a cosine."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    lengths: Matrix = np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+    return vectors / lengths
 
 
 def write_vectors(folder: Path, words: list[str], vectors: Matrix) -> None:

@@ -1,0 +1,30 @@
+# Each target sets up .venv first. `make run PYTHON=python3.12` chooses the interpreter.
+PYTHON ?= python3
+BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+
+.PHONY: run test lint evaluate
+
+run: .venv/runtime
+	$(BIN)/python app.py
+
+test: .venv/dev
+	$(BIN)/python -m pytest
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Needs the test data: see docs/training.md. ARGS="--max-samples 200" gives a quick look.
+evaluate: .venv/runtime
+	$(BIN)/python -m benchmarks.quality $(ARGS)
+
+.venv/runtime: requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -r requirements.txt
+	touch $@
+
+.venv/dev: .venv/runtime pyproject.toml
+	$(BIN)/python -m pip install -e ".[dev]"
+	touch $@

@@ -1,0 +1,83 @@
+"""The public functions as named HTTP endpoints, with their results as JSON."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, is_dataclass
+from typing import Any
+
+import gradio as gr
+from gradio.events import api as add_endpoint
+
+from nlpdemo import api
+from nlpdemo.classification import sentiment
+from nlpdemo.errors import NlpdemoError
+from nlpdemo.generation import decoding
+from nlpdemo.limits import check_choice
+from nlpdemo.tagging import entities
+from nlpdemo.tfidf.weighting import TfIdf
+from nlpdemo.vectors import space
+
+DENSE_CELLS = 1_000_000
+
+# Each function, with the only values that a visitor may give as `model`: never a path or an id.
+ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
+    api.tokenize: (),
+    api.tfidf: (),
+    api.similarity: space.MODELS,
+    api.neighbors: space.MODELS,
+    api.analogy: space.MODELS,
+    api.sentiment: sentiment.MODELS,
+    api.entities: entities.MODELS,
+    api.generate: decoding.MODELS,
+    api.next_tokens: decoding.MODELS,
+}
+
+
+def register() -> None:
+    for function, models in ENDPOINTS.items():
+        add_endpoint(_endpoint(function, models), api_name=function.__name__, concurrency_limit=2)
+
+
+def _endpoint(function: Callable[..., Any], models: tuple[str, ...]) -> Callable[..., Any]:
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def endpoint(*values: Any) -> Any:
+        arguments = signature.bind(*values).arguments
+        try:
+            if "model" in arguments:
+                check_choice("model", arguments["model"], models)
+            return _as_json(function(**arguments))
+        except NlpdemoError as error:
+            raise gr.Error(str(error), print_exception=False) from None
+
+    # Gradio reads the JSON schema from the hints, and has none for a path or for our results.
+    hints = function.__annotations__
+    endpoint.__annotations__ = hints | {"return": float if hints["return"] is float else dict}
+    if models:
+        endpoint.__annotations__["model"] = str
+    return endpoint
+
+
+def _as_json(result: Any) -> Any:
+    if isinstance(result, TfIdf):
+        return _tfidf_json(result)
+    return asdict(result) if is_dataclass(result) and not isinstance(result, type) else result
+
+
+def _tfidf_json(table: TfIdf) -> dict[str, Any]:
+    """Lists of rows while they are small. Past that, the matrix is sent in CSR form."""
+    matrix = table.matrix
+    documents, terms = matrix.shape
+    if documents * terms <= DENSE_CELLS:
+        cells = matrix.toarray().tolist()
+    else:
+        cells = {part: getattr(matrix, part).tolist() for part in ("data", "indices", "indptr")}
+    similarity = table.similarity.tolist() if documents**2 <= DENSE_CELLS else None
+    return {
+        "terms": table.terms,
+        "idf": table.idf.tolist(),
+        "matrix": cells,
+        "similarity": similarity,
+    }

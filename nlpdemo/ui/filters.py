@@ -1,0 +1,28 @@
+"""How templates write numbers and invisible characters."""
+
+import regex
+
+_SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
+_INVISIBLE = regex.compile(r"[\s\p{Cc}]|\p{Bidi_Control}|^\p{Cf}+$")
+
+
+def visible(text: str) -> str:
+    """A sign for each space, tab and line break, and a code point for whatever else is unseen."""
+    return _INVISIBLE.sub(lambda match: "".join(map(_sign, match[0])), text)
+
+
+def _sign(character: str) -> str:
+    return _SIGNS.get(character) or f"U+{ord(character):04X}"
+
+
+def number(value: float, digits: int = 4, trim: bool = False) -> str:
+    """With a real minus sign, and never a negative zero."""
+    text = f"{value:z.{digits}f}".replace("-", "−")
+    return text.rstrip("0").rstrip(".") if trim and "." in text else text
+
+
+def percent(share: float) -> str:
+    """Rounding never turns "nearly certain" into certain, or "unlikely" into impossible."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"

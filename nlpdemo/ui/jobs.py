@@ -1,0 +1,62 @@
+"""A tab's work runs on a thread of its own, so that the page can show progress and stop it."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from nlpdemo import progress
+from nlpdemo.progress import Progress
+
+View = dict[str, Any]  # new values for a tab's outputs and fields, by name
+
+TICK_SECONDS = 0.25
+
+
+class _Stopped(BaseException):
+    """Unwinds the work. No `except Exception` on the way may take it for a failure."""
+
+
+class Job:
+    def __init__(self, work: Callable[[], Iterator[View]]) -> None:
+        self.progress = Progress("reading")
+        self.stopped = False
+        self._results: queue.SimpleQueue[View | Exception | None] = queue.SimpleQueue()
+        threading.Thread(target=self._run, args=[work], daemon=True).start()
+
+    def stop(self) -> None:
+        """Nothing more is drawn, and the work ends when it next reports progress."""
+        self.stopped = True
+
+    def views(self) -> Iterator[View]:
+        """What the work has drawn since the last time: nothing, if a tick passed without news."""
+        while True:
+            try:
+                results = [self._results.get(timeout=TICK_SECONDS)]
+            except queue.Empty:
+                results = []
+            while not self._results.empty():
+                results.append(self._results.get())
+            if results != [None]:
+                yield {k: v for r in results if isinstance(r, dict) for k, v in r.items()}
+            if results and isinstance(results[-1], Exception):
+                raise results[-1]
+            if self.stopped or (results and results[-1] is None):
+                return
+
+    def _run(self, work: Callable[[], Iterator[View]]) -> None:
+        progress.listener.set(self._hear)
+        try:
+            for view in work():
+                self._hear(self.progress)
+                self._results.put(view)
+            self._results.put(None)
+        except _Stopped:
+            pass
+        except Exception as error:
+            self._results.put(error)
+
+    def _hear(self, latest: Progress) -> None:
+        if self.stopped:
+            raise _Stopped
+        self.progress = latest

@@ -1,0 +1,128 @@
+"""Plotly figures of word vectors. Their colours suit both the light and the dark page."""
+
+from collections.abc import Collection, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from nlpdemo.ui.strings import Strings
+from nlpdemo.vectors.projection import WordMap
+from nlpdemo.vectors.space import ScoredWord
+
+ACCENT, QUIET, GRID = "#8b5cf6", "#7c8799", "rgba(124, 135, 153, 0.25)"
+HEIGHT = 350
+
+
+def word_map(
+    chart: WordMap,
+    inputs: Collection[str],
+    answer: str | None,
+    arrows: Sequence[tuple[str, str]],
+    t: Strings,
+) -> go.Figure:
+    """The visitor's words are diamonds, and they and the answer are in bold."""
+    words, points = list(chart.points), np.array(list(chart.points.values()))
+    stressed = [word in inputs or word == answer for word in words]
+    labels = [escape(word, quote=False) for word in words]
+    solid = points.shape[1] == 3
+    dots = (go.Scatter3d if solid else go.Scatter)(
+        **dict(zip("xyz", points.T.tolist(), strict=False)),
+        mode="markers+text",
+        text=[f"<b>{x}</b>" if bold else x for x, bold in zip(labels, stressed, strict=True)],
+        textposition="top center" if solid else _label_positions(points, words),
+        hoverinfo="text",
+        marker={
+            "size": 5 if solid else 10,
+            "color": [ACCENT if bold else QUIET for bold in stressed],
+            "symbol": ["diamond" if word in inputs else "circle" for word in words],
+        },
+    )
+    figure = _figure(dots, t("vectors.map_note", n=points.shape[1], kept=chart.variance_kept))
+    for start, end in ((chart.points[a], chart.points[b]) for a, b in arrows if a != b):
+        (_solid_arrow if solid else _flat_arrow)(figure, start.tolist(), end.tolist())
+    bare = {"showticklabels": False, "zeroline": False, "gridcolor": GRID, "title": ""}
+    if solid:
+        scene = {f"{name}axis": bare | {"showbackground": False} for name in "xyz"}
+        return figure.update_layout(
+            scene=scene | {"camera": {"eye": {"x": 0.4, "y": -1.5, "z": 0.8}}}
+        )
+    low, high = points.min(axis=0), points.max(axis=0)
+    margin = 0.2 * (high - low) + 0.01
+    figure.update_xaxes(bare, range=[low[0] - margin[0], high[0] + margin[0]])
+    return figure.update_yaxes(bare, range=[low[1] - margin[1], high[1] + margin[1]])
+
+
+def axis(rows: Sequence[ScoredWord], start: str, end: str) -> go.Figure:
+    """Each word on a row of its own, to the left or right of zero."""
+    dots = go.Scatter(
+        x=[row.score for row in rows],
+        y=list(range(len(rows))),
+        mode="markers+text",
+        text=[escape(row.word, quote=False) for row in rows],
+        textposition=["middle right" if row.score > 0 else "middle left" for row in rows],
+        hovertemplate="%{text}: %{x:.3f}<extra></extra>",
+        marker={"size": 10, "color": ACCENT},
+    )
+    reach = 1.7 * max(abs(row.score) for row in rows) + 0.01
+    title = escape(f"← {start}      {end} →", quote=False)
+    figure = _figure(dots).update_layout(height=max(HEIGHT, 20 * len(rows)), margin={"b": 50})
+    figure.update_xaxes(range=[-reach, reach], title=title, gridcolor=GRID, zerolinecolor=QUIET)
+    return figure.update_yaxes(visible=False)
+
+
+def _figure(trace: Any, note: str = "") -> go.Figure:
+    return go.Figure(trace).update_layout(
+        template="none",
+        height=HEIGHT,
+        showlegend=False,
+        margin={"l": 8, "r": 8, "t": 8, "b": 28},
+        paper_bgcolor="rgba(0,0,0,0)",
+        plot_bgcolor="rgba(0,0,0,0)",
+        font={"size": 15, "color": QUIET},
+        title={"text": note, "font": {"size": 12}, "y": 0.02, "yanchor": "bottom"},
+    )
+
+
+def _flat_arrow(figure: go.Figure, start: list[float], end: list[float]) -> None:
+    figure.add_annotation(
+        x=end[0], y=end[1], ax=start[0], ay=start[1], axref="x", ayref="y", text="",
+        arrowcolor=ACCENT, arrowwidth=2, arrowhead=2, standoff=7, startstandoff=7,
+    )  # fmt: skip
+
+
+def _solid_arrow(figure: go.Figure, start: list[float], end: list[float]) -> None:
+    x, y, z = zip(start, end, strict=True)
+    line = {"color": ACCENT, "width": 4}
+    figure.add_scatter3d(x=x, y=y, z=z, mode="lines", line=line, hoverinfo="skip")
+    u, v, w = ([b - a] for a, b in (x, y, z))
+    figure.add_cone(
+        x=x[1:], y=y[1:], z=z[1:], u=u, v=v, w=w, anchor="tip", sizemode="absolute", sizeref=0.1,
+        colorscale=[[0, ACCENT], [1, ACCENT]], showscale=False, hoverinfo="skip",
+    )  # fmt: skip
+
+
+def _label_positions(points: Any, words: Sequence[str]) -> list[str]:
+    """Put each label on whichever side of its dot is clearest of the labels and dots so far."""
+    spots = (points - points.min(axis=0)) / (np.ptp(points, axis=0) + 1e-9)
+    taken = [(spot, 0.02) for spot in spots]  # (centre, half its width)
+    chosen = []
+    for spot, word in zip(spots, words, strict=True):
+        half = 0.009 * len(word.encode()) + 0.01
+        sides = {
+            "top center": (0, 0.075),
+            "bottom center": (0, -0.075),
+            "middle right": (half + 0.02, 0),
+            "middle left": (-half - 0.02, 0),
+        }
+        overlap = {
+            side: sum(
+                np.maximum([half + width, 0.075] - abs(spot + shift - centre), 0).prod()
+                for centre, width in taken
+            )
+            for side, shift in sides.items()
+        }
+        chosen.append(min(overlap, key=overlap.__getitem__))
+        taken.append((spot + sides[chosen[-1]], half))
+    return chosen

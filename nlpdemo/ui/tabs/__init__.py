@@ -1,0 +1,1 @@
+"""One file a tab: its form, its layout, and what it shows."""

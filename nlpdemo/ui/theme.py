@@ -1,0 +1,32 @@
+"""The page's look. Its colours, and what each means, are at the top of static/base.css."""
+
+from pathlib import Path
+
+import gradio as gr
+
+_FONTS = [
+    "system-ui",
+    "Segoe UI",
+    "PingFang SC",
+    "Microsoft YaHei",
+    "Noto Sans CJK SC",
+    "sans-serif",
+]
+
+THEME = gr.themes.Default(
+    primary_hue="violet",
+    neutral_hue="slate",
+    font=[gr.themes.Font(name) for name in _FONTS],
+    font_mono=[gr.themes.Font(name) for name in ("ui-monospace", "Consolas", "monospace")],
+).set(
+    layout_gap="10px",
+    button_primary_background_fill="*primary_600",
+    button_primary_background_fill_hover="*primary_700",
+    body_text_color_subdued="*neutral_500",
+    input_text_size="16px",
+)
+
+
+def css() -> str:
+    sheets = sorted((Path(__file__).parent / "static").glob("*.css"))
+    return "\n".join(sheet.read_text("utf-8") for sheet in sheets)

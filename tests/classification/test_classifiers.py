@@ -1,0 +1,89 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
+from transformers import pipeline
+
+from nlpdemo import api
+from nlpdemo.classification.attribution import MOST_WORDS, leave_one_out
+from nlpdemo.classification.network import BiLSTM, lstm_tokens
+from nlpdemo.classification.sentiment import load_classifier, probability
+from nlpdemo.models.catalog import SHIPPED
+from tests.strategies import awkward_text
+
+
+@pytest.fixture(scope="module")
+def bert_folder(with_head):
+    return with_head("AutoModelForSequenceClassification", ["POSITIVE", "NEGATIVE"])
+
+
+@pytest.fixture(scope="module", params=["lstm", "bert"])
+def classifier(request, bert_folder):
+    return load_classifier(
+        bert_folder if request.param == "bert" else SHIPPED / "sentiment-lstm-en"
+    )
+
+
+def test_the_softmax_of_2_and_1_is_negative():
+    assert 1 - probability(1 - 2) == pytest.approx(0.7311, abs=1e-4)
+    assert (probability(-1e6), probability(1e6)) == (0, 1)
+
+
+@pytest.mark.parametrize("width", [4, 10, 50])
+def test_the_lstm_equals_torchs_packed_one_at_any_padding(width):
+    torch.manual_seed(0)
+    network, reference = (
+        BiLSTM(9, 6, 5, 2).eval(),
+        torch.nn.LSTM(6, 5, batch_first=True, bidirectional=True),
+    )
+    leftward = {f"{name}_reverse": value for name, value in network.leftward.state_dict().items()}
+    reference.load_state_dict(network.rightward.state_dict() | leftward)
+    ids = torch.tensor([[2, 3, 4, 5] + [0] * (width - 4), [6, 7] + [0] * (width - 2)])
+    states, _ = reference(pack_padded_sequence(network.embedding(ids), [4, 2], batch_first=True))
+    pooled = pad_packed_sequence(states, batch_first=True, padding_value=-9)[0].amax(1)
+    assert torch.allclose(network(ids, ids > 0), network.output(pooled), atol=1e-6)
+
+
+@given(mates=st.lists(awkward_text, max_size=4))
+def test_batch_mates_never_change_a_result(classifier, mates):
+    (alone,) = classifier.log_odds(["i love this film"])
+    together = classifier.log_odds([*mates, "i love this film", "so " * 50])
+    assert together[-2] == pytest.approx(alone, abs=1e-4)
+
+
+def test_the_end_of_a_long_text_counts(classifier):
+    a, b = classifier.log_odds(["the " * 700 + "superb", "the " * 700 + "awful"])
+    assert a != b
+
+
+def test_bert_equals_the_pipeline_whatever_the_order_of_its_labels(bert_folder):
+    scores = pipeline("text-classification", str(bert_folder), top_k=None)(["a good film"])[0]
+    expected = next(score["score"] for score in scores if score["label"] == "POSITIVE")
+    assert api.sentiment("a good film", bert_folder).positive == pytest.approx(expected, abs=1e-5)
+
+
+def test_unknown_tokens_are_named(classifier):
+    assert classifier.read("good 🦄").unknown == ("🦄",)
+
+
+def test_typed_english_gives_the_tokens_of_the_treebank():
+    assert lstm_tokens("It’s well-made, I don't care") == lstm_tokens(
+        "it 's well-made , i do n't care"
+    )
+    assert lstm_tokens("房间ＷｉＦｉ好") == ["房", "间", "wifi", "好"]
+
+
+class Lexicon:
+    def log_odds(self, texts):
+        return [2.0 * text.count("good") - 3.0 * text.count("差") for text in texts]
+
+
+def test_leaving_a_word_out_recovers_its_weight():
+    words = leave_one_out(Lexicon(), "good food，服务差").words
+    assert {w.text: w.effect for w in words} == {"good": 2, "food": 0, "，": 0, "服务": 0, "差": -3}
+
+
+def test_a_long_text_says_how_much_of_it_was_explained():
+    attribution = leave_one_out(Lexicon(), "good " * 600)
+    assert (len(attribution.words), attribution.total_words) == (MOST_WORDS, 600)

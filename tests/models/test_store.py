@@ -1,0 +1,78 @@
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from nlpdemo import api
+from nlpdemo.errors import InputError, ModelError
+from nlpdemo.models import store
+from nlpdemo.models.catalog import SHIPPED, Entry
+
+
+def test_many_threads_load_a_model_once(tmp_path):
+    calls = []
+
+    def loader(folder):
+        calls.append(folder)
+        return object()
+
+    entry = store.entry_for(tmp_path)
+    with ThreadPoolExecutor(8) as pool:
+        loaded = set(pool.map(lambda _: store.load(entry, loader), range(32)))
+    assert (len(loaded), calls) == (1, [tmp_path.resolve()])
+
+
+def test_a_failed_download_is_explained_and_tried_again(monkeypatch, tmp_path):
+    outcomes = [ConnectionError("/secret/path"), str(tmp_path)]
+
+    def download(*_, **__):
+        if isinstance(outcome := outcomes.pop(0), Exception):
+            raise outcome
+        return outcome
+
+    monkeypatch.setattr(store, "snapshot_download", download)
+    entry = Entry("x", "x", "someone/model")
+    with pytest.raises(ModelError, match="someone/model could not be downloaded") as raised:
+        store.load(entry, str)
+    assert "secret" not in str(raised.value)
+    assert store.load(entry, str) == str(tmp_path)
+
+
+@pytest.fixture
+def lstm(tmp_path):
+    return shutil.copytree(SHIPPED / "sentiment-lstm-en", tmp_path / "lstm")
+
+
+def test_a_folder_gives_the_same_answer_as_the_built_in_name(lstm):
+    assert api.sentiment("fine", lstm).positive == api.sentiment("fine", "lstm").positive
+
+
+def test_a_newer_format_is_refused(lstm):
+    manifest = json.loads((lstm / "nlpdemo.json").read_text("utf-8")) | {"format_version": 99}
+    (lstm / "nlpdemo.json").write_text(json.dumps(manifest))
+    with pytest.raises(ModelError, match="format version 99"):
+        api.sentiment("fine", lstm)
+
+
+def test_damaged_weights_are_explained(lstm):
+    (lstm / "model.safetensors").write_bytes(b"half a file")
+    with pytest.raises(ModelError, match="could not be loaded"):
+        api.sentiment("fine", lstm)
+
+
+def test_a_model_refuses_the_other_language(lstm):
+    with pytest.raises(InputError, match="is for the language"):
+        api.sentiment("房间很干净", lstm)
+
+
+def test_an_untrained_head_is_never_used(tiny_bert):
+    for function in (api.sentiment, api.entities):
+        with pytest.raises(ModelError, match="not a trained model"):
+            function("good", tiny_bert)
+
+
+@pytest.mark.parametrize("function", [api.entities, api.generate, api.neighbors])
+def test_a_model_for_another_task_is_refused(function, lstm):
+    with pytest.raises(ModelError, match="not a trained model"):
+        function("good", model=lstm)

@@ -1,0 +1,51 @@
+"""What is installed and what is documented agree with the code."""
+
+import doctest
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import yaml
+
+from nlpdemo import limits
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_the_wheel_holds_every_file_of_the_packages(tmp_path):
+    source, packages = tmp_path / "source", ("nlpdemo", "finetune")
+    for name in packages:
+        shutil.copytree(
+            ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__", ".*")
+        )
+    wanted = {path.relative_to(source).as_posix() for path in source.rglob("*") if path.is_file()}
+    for name in ("pyproject.toml", "requirements.txt", "README.md"):
+        shutil.copy(ROOT / name, source)
+    subprocess.run(
+        [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, source],
+        check=True,
+    )
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert wanted - set(wheel.namelist()) == set()
+
+
+def test_the_front_matter_names_the_pinned_gradio():
+    front = yaml.safe_load((ROOT / "README.md").read_text("utf-8").split("---")[1])
+    assert f"gradio=={front['sdk_version']}" in (ROOT / "requirements.txt").read_text().split()
+    assert len(front["short_description"]) <= 60 and (ROOT / front["app_file"]).is_file()
+
+
+def test_the_examples_in_the_api_docs_run():
+    result = doctest.testfile(
+        str(ROOT / "docs" / "api.md"), module_relative=False, encoding="utf-8"
+    )
+    assert result.attempted > 0 and result.failed == 0
+
+
+def test_the_docs_state_each_limit():
+    docs = (ROOT / "docs" / "api.md").read_text("utf-8")
+    for name, value in vars(limits).items():
+        if name.isupper() and isinstance(value, int):
+            assert f"| {value:,} | `{name}` |" in docs

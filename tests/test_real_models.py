@@ -1,0 +1,150 @@
+"""A short pass from end to end through the models that the app serves."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from benchmarks.quality import TARGETS, recorded_table
+from finetune import everyday
+from finetune.card import card
+from nlpdemo import api
+from nlpdemo.models import store
+from nlpdemo.models.catalog import CATALOG, SHIPPED
+from nlpdemo.models.folder import read_manifest, read_scores
+from nlpdemo.vectors.space import space_for
+
+
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("man king woman", ["queen"]),
+        ("男人 国王 女人", ["女王", "王后"]),
+        ("中国 北京 日本", ["东京"]),
+    ],
+)
+def test_analogies(question, answers):
+    assert api.analogy(*question.split()).words[0].word in answers
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "happy breakfast cat rain homework",
+        "开心 难过 吃饭 睡觉 猫 狗 下雨 作业 妈妈 好吃 手机 苹果 漂亮 谢谢",
+    ],
+)
+def test_the_vectors_know_everyday_words(words):
+    vocabulary = space_for(words.split()).words
+    assert len(vocabulary) >= 25_000
+    assert set(words.split()) - set(vocabulary) == set()
+
+
+@pytest.mark.parametrize("model", ["lstm", "bert"])
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("这部电影非常精彩，值得一看。", "positive"),
+        ("房间很干净，我非常满意。", "positive"),
+        ("这家店的东西不好吃。", "negative"),
+        ("i love this film", "positive"),
+        ("This is not a good film.", "negative"),
+    ],
+)
+def test_sentiment(model, text, label):
+    verdict = api.sentiment(text, model)
+    assert (verdict.label, verdict.positive > 0.5) == (label, label == "positive")
+
+
+@pytest.mark.parametrize("model", ["lstm", "bert"])
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_short_everyday_sentences(model, language):
+    rows = everyday.splits(language)["validation"]
+    right = [(api.sentiment(row.text, model).positive > 0.5) == row.label for row in rows]
+    assert sum(right) / len(right) >= 0.7
+
+
+def test_six_hundred_words_are_all_read():
+    verdict = api.sentiment("good " * 600)
+    assert (verdict.label, verdict.reading.tokens, verdict.reading.windows) == ("positive", 600, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Tavrenko works at Quillfeather in Oslo.",
+            [("PER", 0, 8), ("ORG", 18, 30), ("LOC", 34, 38)],
+        ),
+        (
+            "It rained all day. " * 120 + "Then Alice went to Paris.",
+            [("PER", 2285, 2290), ("LOC", 2299, 2304)],
+        ),
+        ("🙂 We met Alice's brother.", [("PER", 9, 14)]),
+        ("张三在北京大学读书，后来去了上海。", [("PER", 0, 2), ("ORG", 3, 7), ("LOC", 14, 16)]),
+        ("今天下了一天的雨。" * 70 + "张三去了上海。", [("PER", 630, 632), ("LOC", 634, 636)]),
+    ],
+    ids=["rare names", "long", "possessive", "Chinese", "long Chinese"],
+)
+def test_entities(text, expected):
+    assert [(e.label, e.start, e.end) for e in api.entities(text).entities] == expected
+
+
+def test_next_tokens():
+    found = {c.text: c.probability for c in api.next_tokens("The library opens at").candidates}
+    assert (found[" the"], found[" 7"]) == pytest.approx((0.1476, 0.0525), abs=1e-4)
+
+
+def test_temperature_zero_is_the_greedy_decoding_of_transformers():
+    folder = store.locate(CATALOG["gpt2-en"])
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(folder),
+        AutoModelForCausalLM.from_pretrained(folder),
+    )
+    prompt = tokenizer("The library opens at", return_tensors="pt")
+    with torch.inference_mode():
+        expected = tokenizer.decode(
+            model.generate(**prompt, max_new_tokens=12, do_sample=False)[0, 4:]
+        )
+    assert api.generate("The library opens at", max_new_tokens=12, temperature=0).text == expected
+
+
+def test_sampling_varies_and_a_seed_repeats_it_among_threads():
+    def write(seed, top_k=50):
+        return api.generate("The library opens at", max_new_tokens=10, seed=seed, top_k=top_k).text
+
+    with ThreadPoolExecutor(3) as pool:
+        first, other, again = pool.map(write, [1, 2, 1])
+    assert first == again != other
+    assert write(1, top_k=5) != write(1, top_k=500)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "tokens"), [("森林" * 200, 1200), (" a" * 1020, 1020)], ids=["1200", "1020"]
+)
+def test_a_prompt_past_the_context_is_trimmed_and_says_so(prompt, tokens):
+    result = api.generate(prompt, max_new_tokens=20, temperature=0, language="en")
+    assert (result.prompt_tokens, result.trimmed_tokens) == (tokens, tokens - 1004)
+
+
+@pytest.mark.parametrize("key", TARGETS)
+def test_each_model_has_scores_and_a_card_that_agrees_with_them(key):
+    scores = read_scores(SHIPPED / key)
+    assert {score.dataset for score in scores} >= set(TARGETS[key])
+    if CATALOG[key].hub_id is None:
+        assert (SHIPPED / key / "README.md").read_text("utf-8") == card(
+            read_manifest(SHIPPED / key), scores
+        )
+
+
+def test_the_docs_show_the_recorded_scores():
+    assert recorded_table() in (Path(__file__).parents[1] / "docs" / "models.md").read_text("utf-8")
+
+
+def test_the_shipped_weights_are_small_and_hold_no_pickle():
+    files = [path for path in SHIPPED.rglob("*") if path.is_file()]
+    sizes = [path.stat().st_size for path in files]
+    assert max(sizes) < 10_000_000 and sum(sizes) < 60_000_000
+    assert {path.suffix for path in files} <= {".json", ".md", ".safetensors", ".txt"}

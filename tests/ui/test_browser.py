@@ -1,0 +1,192 @@
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from nlpdemo import api
+from nlpdemo.models import store
+from nlpdemo.ui.shell import TABS
+
+MARKUP = "<s> <unk> __init__ a*b*c </s> {{7*7}} ${7*7} @children <img src=x onerror=f()> $$x$$"
+MAIN_RESULT = {
+    "tokens": "chips",
+    "tfidf": "map",
+    "vectors": "map",
+    "sentiment": "verdicts",
+    "entities": "result",
+    "generation": "bars",
+}
+
+
+@pytest.mark.parametrize("locale", ["en-US", "zh-CN"])
+def test_each_tab_opens_with_a_result_that_fits_a_projector(visit, locale):
+    visitor = visit(locale=locale)
+    for tab in TABS:
+        result = visitor.open(tab)[MAIN_RESULT[tab]].bounding_box()
+        assert result["height"] > 100 and result["y"] + result["height"] <= 720, tab
+        expect(visitor["notice"]).to_be_hidden()
+
+
+def test_nothing_scrolls_sideways_on_a_phone(visit):
+    visitor = visit(width=390)
+    for tab in TABS:
+        visitor.open(tab)
+        edges = "cards => cards.map(card => card.getBoundingClientRect().right)"
+        assert max(visitor.page.locator(".card").evaluate_all(edges)) <= 390, tab
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 390, tab
+
+
+def test_the_language_follows_the_browser_then_the_switch(visit):
+    visitor = visit(locale="zh-CN")
+    expect(visitor["chips"]).to_contain_text("个词元")
+    visitor.run(text=" ")
+    expect(visitor["notice"]).to_have_text("请先输入文字。")
+    expect(visitor["chips"]).to_be_hidden()
+    visitor.switch_to("English")
+    expect(visitor["notice"]).to_have_text("Type some text first.")
+    expect(visitor["run"]).to_have_text("Tokenize")
+    expect(visitor.box("text")).to_have_value(" ")
+
+
+def test_tokens_and_a_dictionary_that_stays_with_its_visitor(visit):
+    first, second = visit(), visit()
+    first["options"].click()
+    first.run(text="我在学词向量模型", dictionary="词向量")
+    words = "[data-tokenizer=word] .chip"
+    expect(first.page.locator(words)).to_have_text(["我", "在", "学", "词向量", "模型"])
+    second.run(text="我在学词向量模型")
+    expect(second.page.locator(words)).to_have_text(["我", "在", "学词", "向量", "模型"])
+    second.run(text="猫")
+    expect(second.page.locator(".spelt")).to_have_text(["猫E71638C234AB104"])
+
+
+def test_markup_shows_as_typed(visit):
+    visitor = visit()
+    visitor.run(text=MARKUP)
+    expect(visitor.page.locator("[data-tokenizer=char] .chip")).to_have_text(
+        list(MARKUP.replace(" ", "␣"))
+    )
+    visitor.open("tfidf").run(documents=MARKUP)
+    expect(visitor["summary"]).to_contain_text(MARKUP)
+    visitor.open("vectors").run(b="<b>x</b>{{7}}")
+    expect(visitor["notice"]).to_contain_text("“<b>x</b>{{7}}”")
+    visitor.open("sentiment").run(text=f"a good one\n{MARKUP}")
+    expect(visitor["verdicts"]).to_contain_text(MARKUP)
+    visitor.open("entities").run(text=f"Alice wrote this in the margin: {MARKUP}")
+    expect(visitor.page.locator(".marked")).to_have_text(
+        f"Alice wrote this in the margin: {MARKUP}"
+    )
+    visitor.open("generation").run(prompt=f"She wrote this in the margin: {MARKUP}")
+    expect(visitor["story"]).to_contain_text(MARKUP)
+    assert visitor.page.locator(".output :is(img, s)").count() == 0
+
+
+def test_tfidf_cell_formula_and_search(visit):
+    visitor = visit("tfidf")
+    working = visitor["map"].locator(".working-out")
+    expect(working).to_contain_text("2 / 4.2574 = 0.4698")
+    visitor["map"].locator("""[data-pick='{"document": 2, "term": "deep"}']""").click()
+    expect(working).to_contain_text("ln((3 + 1) / (1 + 1)) + 1 = 1.6931")
+    visitor["options"].click()
+    visitor.click("Textbook: ln(N/df)")
+    expect(working).to_contain_text("ln(3 / 1) = 1.0986")
+    visitor.box("query").fill("great")
+    visitor["search"].click()
+    expect(visitor["hits"].locator(".hit")).to_contain_text(["machine learning is great"])
+
+
+def test_tfidf_shows_a_stated_part_of_ten_thousand_documents(visit):
+    visitor = visit("tfidf")
+    paste = "(b, text) => { b.value = text; b.dispatchEvent(new Event('input', {bubbles: true})) }"
+    visitor.box("documents").evaluate(paste, "\n".join(f"item{i} is here" for i in range(10_000)))
+    visitor.run()
+    expect(visitor["map"]).to_contain_text("Documents 1–8 of 10,000, and 10 of 10,002 terms")
+    visitor.click("Next documents")
+    expect(visitor["map"]).to_contain_text("Documents 9–16 of 10,000")
+
+
+def test_vectors(visit):
+    visitor = visit("vectors")
+    expect(visitor["ranking"]).to_contain_text("king − man + woman ≈ queen")
+    expect(visitor["map"].locator(".annotation-arrow-g")).to_have_count(2)
+    visitor.click("Exclude the input words")
+    expect(visitor["ranking"]).to_contain_text("≈ king")
+    visitor.click("Jobs, from man to woman")
+    expect(visitor["map"]).to_contain_text("nurse")
+    expect(visitor["b"]).to_be_hidden()
+    visitor.click("Neighbours")
+    visitor.run(word="guitarr")
+    expect(visitor["notice"]).to_contain_text("Try: guitar")
+    expect(visitor["ranking"]).to_be_hidden()
+    expect(visitor.box("word")).to_have_value("guitarr")
+
+
+def test_sentiment(visit):
+    visitor = visit("sentiment")
+    expect(visitor["verdicts"].locator(".influence")).to_have_count(2)
+    expect(visitor["scoreboard"].locator(".confusion:visible")).to_have_count(4)
+    visitor.click("Several lines")
+    expect(visitor["verdicts"].locator("tr")).to_have_count(7)
+    lines = visitor.box("text").input_value().split("\n")
+    disputed = [x for x in lines if api.sentiment(x).label != api.sentiment(x, "lstm").label]
+    assert disputed
+    expect(visitor["verdicts"].locator(".disputed bdi")).to_have_text(disputed)
+    visitor.run(text="Ce film est vraiment mauvais.")
+    expect(visitor["notice"]).to_contain_text("neither Chinese nor English")
+
+
+def test_entities(visit):
+    visitor = visit("entities")
+    text = "🙂  张三在北京大学读书，\n后来去了上海。"
+    visitor.run(text=text)
+    expect(visitor["result"].locator("mark")).to_have_text(["张三", "北京大学", "上海"])
+    assert visitor["result"].locator(".marked").text_content() == text
+    expect(visitor["result"].locator(".bio")).to_contain_text("张B-PER")
+
+
+def test_generation_appends_a_clicked_token_and_stops_when_told(visit):
+    visitor = visit("generation")
+    visitor.click("Opening hours")
+    expect(visitor["bars"]).to_contain_text("14.8%")
+    visitor["bars"].get_by_text("␣7").click()
+    expect(visitor.box("prompt")).to_have_value("The library opens at 7")
+
+    visitor["options"].click()
+    visitor.box("length").fill("256")
+    visitor.click("Fails: greedy loops")
+    story = visitor["story"].locator(".continuation")
+    expect(visitor["story"]).to_contain_text(re.compile(r"shop.*\d\d new tokens", re.DOTALL))
+    visitor["stop"].click()
+    expect(visitor["notice"]).to_have_text("Stopped.")
+    written = story.text_content()
+    assert "256 new" not in visitor["story"].text_content()
+    visitor.switch_to("中文")
+    expect(visitor["story"]).to_contain_text("生成了")
+    assert story.text_content() == written
+
+    visitor.run(prompt="在美丽的森林中，")
+    expect(visitor["notice"]).to_contain_text("英文模型")
+
+
+def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):
+    visitor, release = visit("entities"), threading.Event()
+    cached = store.try_to_load_from_cache
+
+    def cut_off(*_, **__):
+        release.wait(60)
+        raise ConnectionError
+
+    monkeypatch.setattr(
+        store, "_loaded", {k: v for k, v in store._loaded.items() if k[0].key != "ner-bert-en"}
+    )
+    monkeypatch.setattr(
+        store, "try_to_load_from_cache", lambda i, f: None if "NER" in i else cached(i, f)
+    )
+    monkeypatch.setattr(store, "snapshot_download", cut_off)
+    visitor.run()
+    expect(visitor["status"]).to_contain_text("Downloading bert-base-NER")
+    other = visit("tfidf")
+    expect(other["map"]).to_contain_text("0.4698")
+    release.set()
+    expect(visitor["notice"]).to_contain_text("could not be downloaded")

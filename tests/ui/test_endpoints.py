@@ -1,0 +1,58 @@
+import pytest
+from gradio_client import Client
+from gradio_client.exceptions import AppError
+
+from nlpdemo import api
+from nlpdemo.models.catalog import SHIPPED
+
+
+@pytest.fixture(scope="module")
+def client(url):
+    return Client(url, verbose=False, analytics_enabled=False)
+
+
+def test_only_the_public_functions_are_listed(client):
+    names = "tokenize tfidf similarity neighbors analogy sentiment entities generate next_tokens"
+    assert set(client.view_api(return_format="dict")["named_endpoints"]) == {
+        f"/{n}" for n in names.split()
+    }
+
+
+def test_each_endpoint_answers_as_its_function_does(client):
+    def call(name, *args, **kwargs):
+        return client.predict(*args, **kwargs, api_name=f"/{name}")
+
+    assert [t["id"] for t in call("tokenize", "猫", tokenizer="bpe")["tokens"]] == [163, 234, 104]
+    assert call("tfidf", ["我喜欢北京", "我喜欢上海"])["similarity"][0][1] == pytest.approx(
+        0.5031, abs=1e-4
+    )
+    assert call("similarity", "tea", "coffee") == api.similarity("tea", "coffee")
+    assert len(call("neighbors", word="tea", top=3)["words"]) == 3
+    assert call("analogy", "man", "king", "woman")["words"][0]["word"] == "queen"
+    assert call("sentiment", "i love it", model="lstm")["positive"] == pytest.approx(
+        api.sentiment("i love it", "lstm").positive
+    )
+    assert call("entities", "She lives in Oslo.")["entities"][0]["text"] == "Oslo"
+    assert (
+        call("generate", "Once", max_new_tokens=5, seed=3)["text"]
+        == api.generate("Once", max_new_tokens=5, seed=3).text
+    )
+    assert call("next_tokens", "The library opens at")["candidates"][0]["text"] == " the"
+
+
+def test_a_large_matrix_is_sent_sparse(client):
+    result = client.predict([f"w{i}" for i in range(2000)], api_name="/tfidf")
+    assert (len(result["matrix"]["data"]), result["similarity"]) == (2000, None)
+
+
+@pytest.mark.parametrize(
+    "model", [str(SHIPPED / "sentiment-lstm-en"), "someone/model"], ids=["path", "id"]
+)
+def test_a_visitor_cannot_name_a_path_or_a_hub_id(client, model):
+    with pytest.raises(AppError, match="must be one of: lstm, bert"):
+        client.predict("good", model=model, api_name="/sentiment")
+
+
+def test_bad_input_is_explained(client):
+    with pytest.raises(AppError, match="the limit is 10,000"):
+        client.predict("a" * 10_001, api_name="/entities")

@@ -1,0 +1,123 @@
+"""Each tab's results, drawn without a browser."""
+
+import threading
+from string import Formatter
+
+import gradio as gr
+import pytest
+from hypothesis import given
+
+from nlpdemo import api, progress
+from nlpdemo.errors import InputError
+from nlpdemo.ui.filters import number, percent, visible
+from nlpdemo.ui.jobs import Job
+from nlpdemo.ui.page import Page
+from nlpdemo.ui.panel import Panel, examples
+from nlpdemo.ui.shell import TABS
+from nlpdemo.ui.strings import Strings, catalogue
+from nlpdemo.ui.wiring import Context
+from tests.strategies import awkward_text
+
+
+@pytest.fixture(scope="module")
+def draw():
+    with gr.Blocks(analytics_enabled=False):
+        page = Page("tokens")
+        wirings = {name: build(Panel(page, name)) for name, build in TABS.items()}
+
+    def final_view(tab, interface="en", **values):
+        wiring = wirings[tab]
+        form = wiring.form(**{n: c.value for n, c in wiring.panel.fields.items()} | values)
+        return {
+            k: v
+            for view in wiring.show(form, Context(Strings(interface), {}))
+            for k, v in view.items()
+        }
+
+    return final_view
+
+
+def failure(tab):
+    (example,) = [example for example in examples(tab) if example.fails]
+    return example.fields
+
+
+@pytest.mark.parametrize("interface", ["en", "zh"])
+@pytest.mark.parametrize("tab", TABS)
+def test_each_example_draws(draw, tab, interface):
+    for example in examples(tab):
+        if example.label["en"] == "A Chinese prompt":
+            with pytest.raises(InputError, match="English model"):
+                draw(tab, interface, **example.fields)
+            continue
+        short = {"length": 2} if tab == "generation" else {}
+        assert 'class="card"' in str(draw(tab, interface, **example.fields, **short))
+
+
+def test_the_examples_of_failure_do_fail(draw):
+    assert "词向量" not in [token.text for token in api.tokenize(failure("tokens")["text"]).tokens]
+    assert api.tfidf(failure("tfidf")["documents"].split("\n")).similarity[0] == pytest.approx(
+        [1, 1, 0]
+    )
+    opposites = failure("vectors")
+    assert opposites["second"] in [w.word for w in api.neighbors(opposites["first"], 5).words]
+    assert api.sentiment(failure("sentiment")["text"]).label == "positive"
+    assert api.entities(failure("entities")["text"]).entities == []
+    story = api.generate(failure("generation")["prompt"], temperature=0).text.split()
+    trigrams = list(zip(story, story[1:], story[2:], strict=False))
+    assert len(set(trigrams)) < 0.8 * len(trigrams)
+
+
+@pytest.mark.parametrize(("tab", "field"), [("tokens", "text"), ("tfidf", "documents")])
+@given(text=awkward_text)
+def test_any_text_draws_and_stays_text(draw, tab, field, text):
+    html = str(draw(tab, **{field: f"{text} <x-y>"}))
+    assert "<x-y" not in html and "<s>" not in html
+
+
+def test_the_solid_map_has_the_analogys_arrows(draw):
+    figure = draw("vectors", **examples("vectors")[0].fields, solid=True)["map"]
+    assert [trace.type for trace in figure.data] == ["scatter3d"] + ["scatter3d", "cone"] * 2
+
+
+def test_a_line_in_a_third_language_does_not_spoil_the_table(draw):
+    html = draw("sentiment", text="i love it\nОтличный фильм")["verdicts"]
+    assert html.count("▲") == 2 and "neither Chinese nor English" in html
+
+
+def test_each_string_has_both_languages_and_known_placeholders():
+    for key, versions in catalogue().items():
+        en, zh = (
+            {part[1] for part in Formatter().parse(versions[k]) if part[1]} for k in ("en", "zh")
+        )
+        assert en == zh or key == "sentiment.parameters", key  # Chinese counts in 万, not millions
+
+
+def test_numbers_and_whitespace_are_written_truthfully():
+    assert [percent(x) for x in (0, 1e-9, 0.5, 0.99999, 1)] == [
+        "0.0%",
+        "<0.1%",
+        "50.0%",
+        ">99.9%",
+        "100.0%",
+    ]
+    assert (number(-1e-9), number(-0.28768), number(10, trim=True)) == ("0.0000", "−0.2877", "10")
+    assert visible(" a\n\u3000") == "␣a↵U+3000"
+
+
+def test_stopping_a_job_ends_its_work():
+    ended = threading.Event()
+
+    def endless():
+        try:
+            yield {"text": "begun"}
+            for _ in progress.track(range(10**12), "reading"):
+                pass
+        finally:
+            ended.set()
+
+    job = Job(endless)
+    views = job.views()
+    assert next(view for view in views if view) == {"text": "begun"}
+    job.stop()
+    assert not any(views) and ended.wait(30)
