@@ -8,8 +8,8 @@ from nlpdemo.models.folder import Manifest, Score, read_manifest, write_scores
 _WHAT = {
     ("vectors", "skip-gram"): (
         "Word vectors trained by skip-gram with negative sampling: {words:,} words, {dimensions} "
-        "dimensions. Each is the sum of the word's input and context vectors, centred, and stored "
-        "as one signed byte a number. Words are lower-cased."
+        "dimensions. They are centred, and stored as one signed byte a number. Words are "
+        "lower-cased."
     ),
     ("sentiment", "lstm"): (
         "A sentiment classifier: a bidirectional LSTM with max-pooling, {vocabulary_size:,} tokens "

@@ -19,6 +19,7 @@ from nlpdemo.vectors.storage import Matrix, unit, write_vectors
 
 TINY_CORPUS = 1_000_000  # words
 LEARNING_RATE = 0.04
+NOISE = 0.01  # in ρ on a few hundred pairs. A tie goes to the later epoch, whose steps were finer
 
 
 def write_corpus(args: argparse.Namespace) -> Path:
@@ -59,10 +60,9 @@ def new_model(corpus: Path, args: argparse.Namespace) -> Word2Vec:
     return model
 
 
-def word_vectors(model: Word2Vec, count: int) -> Matrix:
-    """Each word's vector as a word plus its vector as a context, less what all words share."""
-    vectors = unit((model.wv.vectors + model.syn1neg)[:count])
-    return unit(vectors - vectors.mean(axis=0))
+def centre(vectors: Matrix) -> Matrix:
+    """Remove the direction that all words share, so that unrelated ones have a cosine near 0."""
+    return unit(unit(vectors) - unit(vectors).mean(axis=0))
 
 
 def agreement(words: list[str], vectors: Matrix, pairs: list[list[str]]) -> float | None:
@@ -93,10 +93,11 @@ def train(args: argparse.Namespace) -> tuple[Word2Vec, Matrix]:
             start_alpha=rates[epoch],
             end_alpha=rates[epoch + 1],
         )
-        vectors = word_vectors(model, args.vocabulary)
-        score = agreement(model.wv.index_to_key[: args.vocabulary], vectors, pairs)
+        vectors = model.wv.vectors.copy()
+        commonest = slice(args.vocabulary)
+        score = agreement(model.wv.index_to_key[commonest], centre(vectors[commonest]), pairs)
         tqdm.write(f"Epoch {epoch + 1}: validation ρ {score}")
-        if score is None or all(score >= earlier for earlier in model.curve):
+        if score is None or all(score > earlier - NOISE for earlier in model.curve):
             model.best = vectors
         model.curve.append(score)
         with (partial := checkpoint.with_suffix(".partial")).open("wb") as file:
@@ -115,6 +116,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     args.data = args.data or CORPORA[args.language]
 
     model, vectors = train(args)
+    vectors = centre(vectors[: args.vocabulary])
     args.output.mkdir(parents=True, exist_ok=True)
     write_vectors(args.output, model.wv.index_to_key[: len(vectors)], vectors)
     config = {"words": len(vectors), "dimensions": vectors.shape[1]}

@@ -82,11 +82,12 @@ def test_six_hundred_words_are_all_read():
             "It rained all day. " * 120 + "Then Alice went to Paris.",
             [("PER", 2285, 2290), ("LOC", 2299, 2304)],
         ),
+        ("3. S. Waugh scored a century.", [("PER", 3, 11)]),
         ("🙂 We met Alice's brother.", [("PER", 9, 14)]),
         ("张三在北京大学读书，后来去了上海。", [("PER", 0, 2), ("ORG", 3, 7), ("LOC", 14, 16)]),
         ("今天下了一天的雨。" * 70 + "张三去了上海。", [("PER", 630, 632), ("LOC", 634, 636)]),
     ],
-    ids=["rare names", "long", "possessive", "Chinese", "long Chinese"],
+    ids=["rare names", "long", "initial", "possessive", "Chinese", "long Chinese"],
 )
 def test_entities(text, expected):
     assert [(e.label, e.start, e.end) for e in api.entities(text).entities] == expected

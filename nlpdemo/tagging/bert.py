@@ -1,7 +1,6 @@
 """A BERT with a tagging head. It scores word pieces, and a word takes its first piece's score."""
 
 from bisect import bisect_right
-from itertools import pairwise
 from pathlib import Path
 
 import regex
@@ -13,27 +12,13 @@ from nlpdemo.models.transformer import load_transformer
 from nlpdemo.models.windows import windows
 from nlpdemo.tagging.bio import best_path
 from nlpdemo.tagging.entities import TaggedWord
-from nlpdemo.text.patterns import WORD
+from nlpdemo.tagging.units import tagging_units
+from nlpdemo.text.patterns import is_word
 from nlpdemo.text.spans import Span
 
 # Taggers learn from single sentences, so a window is kept to a few sentences' length.
 WINDOW = 128
 OVERLAP = 40
-
-_POSSESSIVE = regex.compile(r"['’]s$", regex.IGNORECASE)
-
-
-def tagging_units(text: str) -> list[Span]:
-    """Chinese characters and other words. A possessive 's is no part of the name before it."""
-    units = []
-    for match in WORD.finditer(text):
-        start, end = match.span()
-        if match["han"]:
-            cuts = list(range(start, end + 1))
-        else:
-            cuts = [start, end - 2, end] if _POSSESSIVE.search(match[0]) else [start, end]
-        units += [Span(text[a:b], a, b) for a, b in pairwise(cuts)]
-    return units
 
 
 class BertTagger:
@@ -42,16 +27,16 @@ class BertTagger:
         if "O" not in self.model.labels:
             raise ModelError("wrong_task", name=folder.name, task="ner")
 
-    def tag(self, text: str) -> list[TaggedWord]:
+    def tag(self, text: str, language: str) -> list[TaggedWord]:
         """Line by line, so that no name runs on from one line into the next."""
         lines = list(regex.finditer(r"[^\r\n]+", text))
         encodings = [self.model.encode(line[0]) for line in lines]
         scores = self._score_pieces([encoding.ids for encoding in encodings])
         tags, tagged = self.model.labels, []
         for line, encoding, rows in zip(lines, encodings, scores, strict=True):
-            words, pieces = _first_pieces(line[0], encoding.offsets)
+            words, pieces = _first_pieces(tagging_units(line[0], language), encoding.offsets)
             word_rows = rows[pieces]  # (words, tags)
-            path = best_path(word_rows.numpy(), tags)
+            path = best_path(word_rows.numpy(), tags, [is_word(word.text) for word in words])
             for word, row, best in zip(words, word_rows, path, strict=True):
                 start, end = line.start() + word.start, line.start() + word.end
                 tagged.append(TaggedWord(word.text, start, end, tags[best], float(row[best].exp())))
@@ -68,11 +53,13 @@ class BertTagger:
         return [rows.log_softmax(dim=1) for rows in scores]
 
 
-def _first_pieces(text: str, offsets: list[tuple[int, int]]) -> tuple[list[Span], list[int]]:
+def _first_pieces(
+    units: list[Span], offsets: list[tuple[int, int]]
+) -> tuple[list[Span], list[int]]:
     """Each word with the index of its first piece. The tokenizer drops invisible characters."""
     ends = [end for _, end in offsets]
     words, pieces = [], []
-    for word in tagging_units(text):
+    for word in units:
         piece = bisect_right(ends, word.start)
         if piece < len(offsets) and offsets[piece][0] < word.end:
             words.append(word)

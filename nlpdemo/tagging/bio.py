@@ -21,10 +21,14 @@ def chunks(tags: Sequence[str]) -> list[tuple[str, int, int]]:
     return found
 
 
-def best_path(log_probabilities: NDArray[np.floating], tags: Sequence[str]) -> list[int]:
-    """Viterbi: the likeliest tag sequence in which every I- continues an entity."""
+def best_path(
+    log_probabilities: NDArray[np.floating], tags: Sequence[str], may_begin: Sequence[bool]
+) -> list[int]:
+    """Viterbi: the likeliest tags with each I- inside an entity, each B- where one may begin."""
     if not len(log_probabilities):  # (words, tags)
         return []
+    barred = np.outer(np.logical_not(may_begin), [tag.startswith("B-") for tag in tags])
+    log_probabilities = np.where(barred, -np.inf, log_probabilities)
     penalty = np.array([[0 if may_follow(a, b) else -np.inf for b in tags] for a in tags])
     best = log_probabilities[0] + penalty[tags.index("O")]  # (tags,)
     backpointers = []

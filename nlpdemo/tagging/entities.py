@@ -35,7 +35,7 @@ class Entities:
 
 
 class Tagger(Protocol):
-    def tag(self, text: str) -> list[TaggedWord]:
+    def tag(self, text: str, language: str) -> list[TaggedWord]:
         """Every word to the end of the text. In Chinese each character is tagged."""
 
 
@@ -51,7 +51,7 @@ def load_tagger(folder: Path) -> Tagger:
 
 def recognise(text: str, model: store.Source, language: str) -> Entities:
     entry = find(model, language)
-    words = store.load(entry, load_tagger).tag(text)
+    words = store.load(entry, load_tagger).tag(text, language)
     entities = []
     for label, first, after in chunks([word.tag for word in words]):
         start, end = words[first].start, words[after - 1].end

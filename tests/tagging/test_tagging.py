@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlpdemo import api
-from nlpdemo.tagging.bert import tagging_units
 from nlpdemo.tagging.bio import best_path, chunks, may_follow
 from nlpdemo.tagging.entities import Entity, interleave
+from nlpdemo.tagging.units import tagging_units
 from tests.strategies import awkward_text
 
 TAGS = ["B-LOC", "I-LOC", "O", "B-PER", "I-PER"]
@@ -32,7 +32,7 @@ def test_chunks():
 def test_viterbi_equals_brute_force(length, seed):
     scores = np.random.default_rng(seed).normal(size=(length, len(TAGS)))
     legal = [p for p in product(range(5), repeat=length) if is_legal([TAGS[i] for i in p])]
-    assert tuple(best_path(scores, TAGS)) == max(
+    assert tuple(best_path(scores, TAGS, [True] * length)) == max(
         legal, key=lambda p: scores[range(length), p].sum()
     )
 
@@ -40,13 +40,18 @@ def test_viterbi_equals_brute_force(length, seed):
 @given(text=awkward_text)
 def test_entities_are_whole_word_slices_of_the_text(tagger, text):
     result = api.entities(text, tagger, "en")
-    units = tagging_units(text)
+    units = tagging_units(text, "en")
     assert is_legal([word.tag for word in result.words])
     for entity in result.entities:
         assert entity.text == text[entity.start : entity.end]
         assert entity.start in {u.start for u in units} and entity.end in {u.end for u in units}
-        assert "\n" not in entity.text
+        assert "\n" not in entity.text and any(map(str.isalnum, entity.text))
     assert "".join(piece for piece, _ in interleave(text, result.entities)) == text
+
+
+def test_initials_and_abbreviations_keep_their_full_stop():
+    units = tagging_units("J. Smith's Acme Corp. left 北京. So did I.", "en")
+    assert "/".join(unit.text for unit in units) == "J./Smith/'s/Acme/Corp./left/北京/./So/did/I/."
 
 
 def test_every_word_of_a_long_text_is_scored(tagger):
