@@ -103,7 +103,7 @@ def _splits(
     if not test:
         train, test = _hold_out(train, held_out)
     if source in REGISTRY and REGISTRY[source].nested_phrases:
-        train, validation = _hold_out_sentences(train, held_out // 5)
+        train, validation = _hold_out_long_rows(train, held_out // 5)
     elif not validation:
         train, validation = _hold_out(train, held_out)
     if not (train and validation and test):
@@ -120,8 +120,8 @@ def _hold_out(rows: list[Row], count: int) -> tuple[list[Row], list[Row]]:
     return sides
 
 
-def _hold_out_sentences(rows: list[Row], count: int) -> tuple[list[Row], list[Row]]:
-    """Where rows are nested phrases, a held-out sentence must take its phrases out of train."""
+def _hold_out_long_rows(rows: list[Row], count: int) -> tuple[list[Row], list[Row]]:
+    """Where rows are nested phrases, a held-out row must take its phrases out of train."""
 
     def runs(row: Row, size: int) -> set[tuple[str, ...]]:
         words = row.text.split()
@@ -133,14 +133,19 @@ def _hold_out_sentences(rows: list[Row], count: int) -> tuple[list[Row], list[Ro
 
 
 def _without_overlap(sets: list[Splits[Row]]) -> list[Splits[Row]]:
-    """Drop from train each repeat, and each text that any of the sets holds out."""
-    seen = {fingerprint(row.text) for splits in sets for row in splits.validation + splits.test}
+    """Across all the sets: no test text in validation, no held-out text or repeat in train."""
+    tested = {mark for splits in sets for row in splits.test for mark in row.marks}
+    held_out = tested | {mark for splits in sets for row in splits.validation for mark in row.marks}
+    seen: set[str] = set()
     cleaned = []
     for splits in sets:
         train = []
         for row in splits.train:
-            if (key := fingerprint(row.text)) not in seen:
+            if held_out.isdisjoint(row.marks) and (key := fingerprint(row.text)) not in seen:
                 seen.add(key)
                 train.append(row)
-        cleaned.append(replace(splits, train=train))
+        validation = [row for row in splits.validation if tested.isdisjoint(row.marks)]
+        if not validation:
+            raise InputError("too_few_rows", name=splits.name)
+        cleaned.append(replace(splits, train=train, validation=validation))
     return cleaned

@@ -18,6 +18,12 @@ class Review:
     text: str
     label: int  # 0 is negative and 1 positive
 
+    @property
+    def marks(self) -> set[str]:
+        """Rows that share a mark are one review, though one may have a reply or a typo."""
+        whole = fingerprint(self.text)
+        return {whole[:30], whole[-30:]}
+
 
 @dataclass(frozen=True)
 class Sentence:
@@ -27,6 +33,10 @@ class Sentence:
     @property
     def text(self) -> str:
         return " ".join(self.words)
+
+    @property
+    def marks(self) -> set[str]:
+        return {fingerprint(self.text)}
 
     def as_typed(self, language: str) -> tuple[str, list[int]]:
         """The sentence as running text, and where each word starts in it."""
@@ -43,13 +53,16 @@ def fingerprint(text: str) -> str:
 def read_reviews(path: Path) -> list[Review]:
     """A table with the columns `text` and `label`, under any title and in any order."""
     content = read_text(path)
-    for delimiter in ",\t;":
-        rows = csv.reader(io.StringIO(content), delimiter=delimiter)
-        for row in rows:
-            header = [cell.strip().lower() for cell in row]
-            if "text" in header and "label" in header:
-                filled = (cells for cells in rows if "".join(cells).strip())
-                return [_review(header, cells, path, rows.line_num) for cells in filled]
+    try:
+        for delimiter in ",\t;":
+            rows = csv.reader(io.StringIO(content), delimiter=delimiter)
+            for row in rows:
+                header = [cell.strip().lower() for cell in row]
+                if "text" in header and "label" in header:
+                    filled = (cells for cells in rows if "".join(cells).strip())
+                    return [_review(header, cells, path, rows.line_num) for cells in filled]
+    except csv.Error as error:
+        raise InputError("unreadable_file", name=path.name, cause=error) from error
     raise InputError("missing_columns", name=path.name)
 
 

@@ -25,7 +25,7 @@ from nlpdemo.vectors.space import space_for
 def sentiment(
     model: Source, language: str, sets: Sequence[data.Splits[Review]], most: int | None = None
 ) -> list[Score]:
-    """Accuracy on each set, beside two baselines that learn from the same training rows."""
+    """Accuracy on each set, beside two baselines that learn from all the training rows."""
     train = [row for splits in sets for row in splits.train]
     classic = tfidf_logistic(language, len(train))
     classic.fit([row.text for row in train], [row.label for row in train])

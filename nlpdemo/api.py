@@ -36,6 +36,7 @@ def tokenize(
     """
     text = limits.check_text(text, limits.TOKENIZER_CHARACTERS)
     check_language(language)
+    limits.check_flags(hmm=hmm)
     match limits.check_choice("tokenizer", tokenizer, TOKENIZERS):
         case "char":
             return tokenizers.by_character(text)
@@ -62,6 +63,9 @@ def tfidf(
     "relative" or "log".
     """
     check_language(language)
+    limits.check_flags(
+        remove_stop_words=remove_stop_words, l2=l2, drop_single_letters=drop_single_letters
+    )
     scheme, rules = Scheme(formula, tf, l2), TokenRules(remove_stop_words, drop_single_letters)
     return weigh(bag_of_words(documents, rules), scheme)
 
@@ -88,6 +92,7 @@ def analogy(
     exclude_inputs: bool = True,
 ) -> Ranking:
     """a is to b as c is to what? The words nearest b − a + c, other than those three."""
+    limits.check_flags(exclude_inputs=exclude_inputs)
     return space_for([a, b, c], model, language).analogy(a, b, c, top, exclude_inputs)
 
 

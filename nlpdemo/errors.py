@@ -20,7 +20,9 @@ class NlpdemoError(Exception):
         self.details = details
 
     def message(self, language: str) -> str:
-        return messages()[self.code][language].format(**self.details)
+        comma = "、" if language == "zh" else ", "
+        details = {k: comma.join(v) if isinstance(v, list) else v for k, v in self.details.items()}
+        return messages()[self.code][language].format(**details)
 
     def __str__(self) -> str:
         return self.message("en")

@@ -67,6 +67,13 @@ def check_integer(name: str, value: object, least: int, most: int) -> int:
     return int(number)
 
 
+def check_flags(**flags: object) -> None:
+    """Over HTTP, "false" would otherwise count as true."""
+    for name, value in flags.items():
+        if value not in (True, False):
+            raise InputError("not_a_flag", name=name)
+
+
 def check_choice(name: str, value: object, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise InputError("unknown_choice", name=name, choices=", ".join(choices))

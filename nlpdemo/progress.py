@@ -1,6 +1,6 @@
 """Slow work says how far it has come. Whoever listens may stop it, by raising."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
@@ -10,12 +10,13 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Progress:
-    stage: str  # "downloading", "loading", "reading", "explaining" or "writing"
+    stage: str  # "waiting", "downloading", "loading", "reading", "explaining" or "writing"
     name: str = ""  # of the model
     fraction: float | None = None
 
 
 listener: ContextVar[Callable[[Progress], None] | None] = ContextVar("listener", default=None)
+_outermost: ContextVar[Progress | None] = ContextVar("outermost", default=None)
 
 
 def report(progress: Progress) -> None:
@@ -23,7 +24,17 @@ def report(progress: Progress) -> None:
         listen(progress)
 
 
-def track(items: Sequence[T], stage: str) -> Iterator[T]:
-    for done, item in enumerate(items):
-        report(Progress(stage, fraction=done / len(items)))
-        yield item
+def track(items: Sequence[T], stage: str) -> Iterable[T]:
+    return _tracked(items, stage) if listener.get() else items
+
+
+def _tracked(items: Sequence[T], stage: str) -> Iterator[T]:
+    """Inside another tracked loop it repeats that loop's progress, so the bar never jumps back."""
+    outer = _outermost.get()
+    try:
+        for done, item in enumerate(items):
+            _outermost.set(now := outer or Progress(stage, fraction=done / len(items)))
+            report(now)
+            yield item
+    finally:
+        _outermost.set(outer)

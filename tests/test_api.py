@@ -40,10 +40,11 @@ def test_bad_text(function, text, cause):
     ("function", "option", "values"),
     [
         (api.tokenize, "tokenizer", ["sentence", None]),
+        (api.tokenize, "hmm", ["false"]),
         (api.tokenize, "mode", ["all"]),
         (api.tokenize, "language", ["fr"]),
         (api.sentiment, "language", ["fr", ""]),
-        (api.sentiment, "model", ["svm", "", None]),
+        (api.sentiment, "model", ["svm", "", None, "x" * 300]),
         (api.neighbors, "top", [0, 1.5, "3", 10**9]),
         (api.next_tokens, "top", [-1]),
         (api.generate, "max_new_tokens", [0, 257]),

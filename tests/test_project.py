@@ -2,19 +2,21 @@
 
 import doctest
 import shutil
+import socket
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import yaml
+from gradio_client import Client
 
 from nlpdemo import limits
 
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_wheel_holds_every_file_of_the_packages(tmp_path):
+def test_the_wheel_holds_every_file_and_serves_the_app_from_elsewhere(tmp_path):
     source, packages = tmp_path / "source", ("nlpdemo", "finetune")
     for name in packages:
         shutil.copytree(
@@ -29,6 +31,18 @@ def test_the_wheel_holds_every_file_of_the_packages(tmp_path):
     )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert wanted - set(wheel.namelist()) == set()
+        wheel.extractall(installed := tmp_path / "installed")
+
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-u", "-m", "nlpdemo", "--port", str(port)]
+    with subprocess.Popen(command, cwd=installed, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert any(f"127.0.0.1:{port}" in line for line in server.stdout)
+            client = Client(f"http://127.0.0.1:{port}", verbose=False, analytics_enabled=False)
+            assert client.predict("猫", "猫", api_name="/similarity") > 0.999
+        finally:
+            server.kill()
 
 
 def test_the_front_matter_names_the_pinned_gradio():

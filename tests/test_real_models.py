@@ -131,9 +131,10 @@ def test_a_prompt_past_the_context_is_trimmed_and_says_so(prompt, tokens):
 
 
 @pytest.mark.parametrize("key", TARGETS)
-def test_each_model_has_scores_and_a_card_that_agrees_with_them(key):
+def test_each_model_meets_its_targets_and_its_card_agrees(key):
     scores = read_scores(SHIPPED / key)
-    assert {score.dataset for score in scores} >= set(TARGETS[key])
+    measured = {score.dataset: score.value for score in scores}
+    assert {name for name, target in TARGETS[key].items() if measured[name] < target} == set()
     if CATALOG[key].hub_id is None:
         assert (SHIPPED / key / "README.md").read_text("utf-8") == card(
             read_manifest(SHIPPED / key), scores

@@ -1,5 +1,6 @@
 """Finds a model's files and loads them once. It knows no topic: the caller brings the loader."""
 
+import os
 import re
 import threading
 from collections import defaultdict
@@ -32,13 +33,13 @@ def choose(model: Source, built_in: Collection[str], key: str, language: str) ->
         raise InputError("unknown_model", name=model, choices=", ".join(built_in))
     manifest = load(entry, read_manifest)
     if manifest and manifest.language != language:
-        raise InputError("model_language", name=entry.name, its=manifest.language, text=language)
+        raise InputError(f"model_for_{manifest.language}", name=entry.name)
     return entry
 
 
 def entry_for(source: Source) -> Entry | None:
     """An entry for a folder or a Hub id; None if `source` can be neither."""
-    if str(source) and Path(source).is_dir():
+    if os.path.isdir(source):  # noqa: PTH112 (Path would take "" for ".", and raise on a long name)
         folder = Path(source).resolve()
         # With the time in its key, a folder that is trained again is loaded again.
         written = max((file.stat().st_mtime_ns for file in folder.iterdir()), default=0)

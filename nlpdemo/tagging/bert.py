@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from pathlib import Path
 
-import regex
 import torch
 from torch import Tensor
 
@@ -12,7 +11,7 @@ from nlpdemo.models.transformer import load_transformer
 from nlpdemo.models.windows import windows
 from nlpdemo.tagging.bio import best_path
 from nlpdemo.tagging.entities import TaggedWord
-from nlpdemo.tagging.units import tagging_units
+from nlpdemo.tagging.units import passages, tagging_units
 from nlpdemo.text.patterns import is_word
 from nlpdemo.text.spans import Span
 
@@ -28,17 +27,16 @@ class BertTagger:
             raise ModelError("wrong_task", name=folder.name, task="ner")
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
-        """Line by line, so that no name runs on from one line into the next."""
-        lines = list(regex.finditer(r"[^\r\n]+", text))
-        encodings = [self.model.encode(line[0]) for line in lines]
+        lines = passages(text)
+        encodings = [self.model.encode(line.text) for line in lines]
         scores = self._score_pieces([encoding.ids for encoding in encodings])
         tags, tagged = self.model.labels, []
         for line, encoding, rows in zip(lines, encodings, scores, strict=True):
-            words, pieces = _first_pieces(tagging_units(line[0], language), encoding.offsets)
+            words, pieces = _first_pieces(tagging_units(line.text, language), encoding.offsets)
             word_rows = rows[pieces]  # (words, tags)
             path = best_path(word_rows.numpy(), tags, [is_word(word.text) for word in words])
             for word, row, best in zip(words, word_rows, path, strict=True):
-                start, end = line.start() + word.start, line.start() + word.end
+                start, end = line.start + word.start, line.start + word.end
                 tagged.append(TaggedWord(word.text, start, end, tags[best], float(row[best].exp())))
         return tagged
 

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -22,7 +23,7 @@ def read_text(path: Path) -> str:
     """The file's text, decompressed and decoded, with LF line ends."""
     try:
         data = DECOMPRESSORS.get(path.suffix.lower(), bytes)(path.read_bytes())
-    except (OSError, EOFError, lzma.LZMAError) as error:
+    except (OSError, EOFError, ValueError, lzma.LZMAError, zlib.error) as error:
         raise InputError("unreadable_file", name=path.name, cause=error) from error
     match = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS).best()
     if match is None:

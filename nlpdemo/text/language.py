@@ -7,13 +7,14 @@ import regex
 
 from nlpdemo.errors import InputError
 from nlpdemo.limits import check_choice
-from nlpdemo.text.patterns import EMAIL, HAN, URL, narrow
+from nlpdemo.text.patterns import ADDRESS, HAN, narrow
+from nlpdemo.text.stop_words import is_stop_word
 
 LANGUAGES = ("en", "zh")
 
-_ADDRESS = regex.compile(f"{URL}|{EMAIL}", regex.V1)
 _LATIN_WORD = regex.compile(r"\p{Latin}+(?:'\p{Latin}+)*")
 _OTHER_LETTER = regex.compile(r"[\p{L}--[\p{Han}\p{Latin}\p{Common}]]", regex.V1)
+_GLUED = regex.compile(r"\p{Han}\p{Latin}|\p{Latin}\p{Han}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 
 # Rare languages are left out: short English text is mistaken for them far more often than seen.
@@ -26,19 +27,21 @@ def check_language(language: str | None) -> str | None:
 
 def detect(text: str) -> str | None:
     """Gives "zh", "en" or "other"; None for a text with no letters."""
-    text = _ADDRESS.sub(" ", narrow(text))
+    text = ADDRESS.sub(" ", narrow(text))
     han, other = len(HAN.findall(text)), len(_OTHER_LETTER.findall(text))
     words = _LATIN_WORD.findall(text)
     # Capitalised words are mostly names, which appear in any language: "iPhone 15 Pro 不错".
-    plain = [word for word in words if word.islower() or word == "I"]
+    plain = [word for word in words if word.islower() or (word.istitle() and is_stop_word(word))]
     if other > han + sum(map(len, words)) or len(_KANA.findall(text)) > max(han / 4, len(plain), 1):
         return "other"
-    if han and han >= 1.5 * len(plain):
+    if han and not _quotes_chinese(text, han, plain):
         return "zh"
     if not words:
         return None
-    sample = " ".join(dict.fromkeys(words[:1] + plain[:100]))
-    return "other" if plain and _is_foreign(sample) else "en"
+    if plain:
+        return "other" if _is_foreign(words[:1] + plain, 0.15) else "en"
+    # All capitalised: shouting or a title, but perhaps only a list of names.
+    return "other" if len(words) > 2 and _is_foreign([w.lower() for w in words], 0.5) else "en"
 
 
 def model_language(text: str, language: str | None = None) -> str:
@@ -51,11 +54,19 @@ def model_language(text: str, language: str | None = None) -> str:
     return found
 
 
-def _is_foreign(words: str) -> bool:
+def _quotes_chinese(text: str, han: int, plain: list[str]) -> bool:
+    """Tells "I love 北京" from "ipad pro不错": Chinese borrows English words, not grammar."""
+    has_grammar = any(is_stop_word(word, negations_too=True) for word in plain)
+    if has_grammar and not _GLUED.search(text):
+        return 1.5 * len(plain) > han
+    return len(plain) > 3 * han
+
+
+def _is_foreign(words: list[str], least: float) -> bool:
     """A few words say little, so English is assumed unless another language is far likelier."""
-    probability = dict(_identifier().rank(words))
+    probability = dict(_identifier().rank(" ".join(dict.fromkeys(words[:100]))))
     rival = max(probability[language] for language in _LATIN_LANGUAGES)
-    return bool(rival > 0.15 and rival > 15 * probability["en"])
+    return bool(rival > least and rival > 15 * probability["en"])
 
 
 @cache

@@ -6,23 +6,31 @@ HAN = regex.compile(r"\p{Han}")
 
 _LETTER = r"[[\p{L}\p{N}\p{M}_]--\p{Han}]"
 _END = rf"(?!{_LETTER})"
-URL = r"(?i:https?://|www\.)[[!-~]--[<>\"]]*[A-Za-z0-9/=]"
-EMAIL = r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+"
+_URL = r"(?i:https?://|www\.)[[!-~]--[<>\"]]*[A-Za-z0-9/=]"
+_EMAIL = r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+"
+ADDRESS = regex.compile(f"{_URL}|{_EMAIL}", regex.V1)
+
+# \X is one character as a reader sees it. Alone, it takes quadratic time on a row of flags.
+CHARACTER = r"\p{Regional_Indicator}{2}\p{M}*|\X"
+
+# A minus sign, unless it follows something that makes it a dash: 3-5, 5月-6月, A-1.
+_SIGN = r"(?:(?<![A-Za-z\d%)-]|\d\p{Han}{1,2})[-−])"
+_TAIL = r"(?:[.．:/]\d+|,\d{3}(?!\d))"
 
 WORD = regex.compile(
     rf"""
       (?P<han>\p{{Han}}+)                       # no spaces to go by: left to jieba
-    | {URL}
-    | {EMAIL}
+    | {_URL}
+    | {_EMAIL}
     | [@\#]{_LETTER}+                           # @mention, #hashtag
     | (?:[:;=]['-]?[()DPp]|<3){_END}            # :-) ;P <3
-    | (?:[A-Za-z]\.){{2,}}                      # U.S.
+    | (?:[A-Za-z]\.){{2,}}(?:[A-Z]{_END})?      # U.S., U.S.A
     | [A-Za-z](?:\+\+|\#){_END}                 # C++
-    | \d+(?:[.．:/]\d+|,\d{{3}}(?!\d))+[%％]?   # 3.5, 1,000, 12:30
+    | (?:{_SIGN}\d+{_TAIL}*|\d+{_TAIL}+|(?<!\S)\.\d+)(?:e-?\d+)?[%％]?  # -5, 3.5, 1,000, .5
     | \d+[%％]
     | {_LETTER}+(?:['’-]{_LETTER}+|(?<=\d)\.\d+)*  # don't, well-known, GPT-3.5
     | \.{{2,}} | …+
-    | (?=\S)\X                                  # any other character; an emoji stays whole
+    | (?=\S)(?:{CHARACTER})                     # any other character; an emoji stays whole
     """,
     regex.VERBOSE | regex.V1,
 )
@@ -34,6 +42,11 @@ _FOLD = _NARROW | {ord("’"): ord("'"), ord("．"): ord("."), ord("％"): ord("
 def narrow(text: str) -> str:
     """Full-width letters and digits as ASCII (３８０ as 380). Every offset stays valid."""
     return text if text.isascii() else text.translate(_FOLD)
+
+
+def split_list(text: str) -> list[str]:
+    """The items of a list typed with spaces, commas or semicolons, in either language."""
+    return regex.findall(r"[^\s,，、;；]+", text)
 
 
 def is_word(token: str) -> bool:

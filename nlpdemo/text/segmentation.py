@@ -8,6 +8,7 @@ from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from nlpdemo.progress import track
 from nlpdemo.text.patterns import HAN, WORD, is_word, narrow
 from nlpdemo.text.spans import Span
 
@@ -16,6 +17,9 @@ with warnings.catch_warnings():
     import jieba
 
 MODES = ("precise", "full", "search")
+
+# jieba's HMM takes quadratic time, and real text has punctuation far sooner than this.
+LONGEST_BLOCK = 1000
 
 _loading = threading.Lock()
 
@@ -29,10 +33,12 @@ def segment(
     """
     offsets: list[tuple[int, int]] = []
     segmenter = _segmenter(dictionary) if HAN.search(text) else None
-    for start, end in _blocks(text):
+    for start, end in track(_blocks(text), "reading"):
         block = narrow(text[start:end])
         if segmenter and HAN.search(block):
-            offsets += [(start + i, start + j) for i, j in _cut(segmenter, block, mode, hmm)]
+            for at in track(range(start, end, LONGEST_BLOCK), "reading"):
+                part = block[at - start :][:LONGEST_BLOCK]
+                offsets += [(at + i, at + j) for i, j in _cut(segmenter, part, mode, hmm)]
         else:
             offsets.append((start, end))
     return [Span(text[start:end], start, end) for start, end in offsets]

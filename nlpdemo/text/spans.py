@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import regex
 
+from nlpdemo.text.patterns import CHARACTER
+
 
 @dataclass(frozen=True)
 class Span:
@@ -16,4 +18,4 @@ class Span:
 
 def characters(text: str) -> list[Span]:
     """The characters that a reader sees: an accent stays on its letter, and a flag is one."""
-    return [Span(match[0], *match.span()) for match in regex.finditer(r"\X", text)]
+    return [Span(match[0], *match.span()) for match in regex.finditer(CHARACTER, text)]

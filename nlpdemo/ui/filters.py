@@ -26,3 +26,10 @@ def percent(share: float) -> str:
     if 0 < share < 0.0005:
         return "<0.1%"
     return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+
+
+def large(count: int, language: str) -> str:
+    """English counts in millions, and Chinese in 万 and 亿."""
+    if language == "zh":
+        return f"{count / 1e8:.2f} 亿" if count >= 1e8 else f"{count / 1e4:.0f} 万"
+    return f"{count / 1e6:.1f} million"

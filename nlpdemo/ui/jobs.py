@@ -18,11 +18,11 @@ class _Stopped(BaseException):
 
 
 class Job:
-    def __init__(self, work: Callable[[], Iterator[View]]) -> None:
-        self.progress = Progress("reading")
+    def __init__(self, work: Callable[[], Iterator[View]], turns: threading.Semaphore) -> None:
+        self.progress = Progress("waiting")
         self.stopped = False
         self._results: queue.SimpleQueue[View | Exception | None] = queue.SimpleQueue()
-        threading.Thread(target=self._run, args=[work], daemon=True).start()
+        threading.Thread(target=self._run, args=[work, turns], daemon=True).start()
 
     def stop(self) -> None:
         """Nothing more is drawn, and the work ends when it next reports progress."""
@@ -44,9 +44,13 @@ class Job:
             if self.stopped or (results and results[-1] is None):
                 return
 
-    def _run(self, work: Callable[[], Iterator[View]]) -> None:
+    def _run(self, work: Callable[[], Iterator[View]], turns: threading.Semaphore) -> None:
+        while not turns.acquire(timeout=TICK_SECONDS):
+            if self.stopped:
+                return
         progress.listener.set(self._hear)
         try:
+            self._hear(Progress("reading"))
             for view in work():
                 self._hear(self.progress)
                 self._results.put(view)
@@ -55,6 +59,8 @@ class Job:
             pass
         except Exception as error:
             self._results.put(error)
+        finally:
+            turns.release()
 
     def _hear(self, latest: Progress) -> None:
         if self.stopped:

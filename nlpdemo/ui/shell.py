@@ -50,6 +50,7 @@ def launch(
         run_history=False,
         ssr_mode=False,
         share=False,
+        max_threads=128,  # each visitor whose job is running or waiting holds one
         max_file_size=1,  # no tab takes an upload
         prevent_thread_lock=True,
     )

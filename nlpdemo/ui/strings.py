@@ -22,6 +22,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= {
+    "large": filters.large,
     "visible": filters.visible,
     "number": filters.number,
     "percent": filters.percent,

@@ -1,6 +1,7 @@
 """Connects a panel's widgets to the functions that draw its results."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -15,7 +16,7 @@ from nlpdemo.ui.panel import Example, Panel, examples
 from nlpdemo.ui.strings import Strings
 
 Data = dict[Any, Any]  # Gradio's inputs or updates, by component
-VISITORS_AT_ONCE = 6  # on each tab; the rest wait in the queue
+JOBS_AT_ONCE = 4  # on each tab
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,10 @@ class Wiring:
         self, panel: Panel, form: Any, show: Callable[[Any, Context], Iterator[View]]
     ) -> None:
         self.panel, self.page, self.form, self.show = panel, panel.page, form, show
+        self.turns = threading.Semaphore(JOBS_AT_ONCE)
         # An example resets each choice that any example makes, so that it always looks the same.
         named = {name for example in examples(panel.tab) for name in example.fields}
+        named |= {"language"} & panel.fields.keys()
         self.defaults = {n: panel.fields[n].value for n in named if panel.fields[n].value}
 
         self.listen(panel.triggers, self.run)
@@ -63,8 +66,7 @@ class Wiring:
                 *panel.fields.values(),
             ],
             "trigger_mode": "multiple",
-            "concurrency_id": panel.tab,
-            "concurrency_limit": VISITORS_AT_ONCE,
+            "concurrency_limit": None,  # jobs wait for a turn themselves, and can say so
         }
 
     def run(self, data: Data) -> Iterator[Data]:
@@ -107,7 +109,7 @@ class Wiring:
         context = Context(Strings(data[self.page.language] or "en"), state.memory, **situation)
         form = self.form(**{name: data[component] for name, component in self.panel.fields.items()})
         self.stop(data[self.page.visit])
-        job = state.job = Job(lambda: self.show(form, context))
+        job = state.job = Job(lambda: self.show(form, context), self.turns)
         state.language = context.t.language
         try:
             for update in self._follow(job, context.t):

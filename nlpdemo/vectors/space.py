@@ -45,7 +45,7 @@ class VectorSpace:
         typed = check_word(word)
         if (spelling := normalise(typed)) in self.rows:
             return spelling
-        if suggestions := ", ".join(self.suggest(spelling)):
+        if suggestions := self.suggest(spelling):
             size = len(self.words)
             raise InputError("unknown_word_hint", word=typed, size=size, suggestions=suggestions)
         raise InputError("unknown_word", word=typed, size=len(self.words))

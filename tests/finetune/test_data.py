@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import lzma
 import threading
 
 import datasets
@@ -66,11 +68,32 @@ def test_no_set_trains_on_what_another_holds_out(tmp_path):
     a = write_set(
         tmp_path / "a", train=["one", "Ｔwo!", "four"], validation=["three"], test=["five"]
     )
-    b = write_set(tmp_path / "b", train=["THREE", "one", "six"], validation=["four"], test=["two"])
+    b = write_set(
+        tmp_path / "b", train=["THREE", "one", "six"], validation=["four", "five"], test=["two"]
+    )
     assert [[row.text for row in splits.train] for splits in data.reviews([a, b])] == [
         ["one"],
         ["six"],
     ]
+
+
+def test_a_test_review_with_a_reply_added_is_not_trained_or_validated_on(tmp_path):
+    review = "the room was clean and the staff were very kind"
+    copies = [f"{review} REPLY: thanks", f"Well {review}"]
+    folder = write_set(
+        tmp_path / "a", train=[*copies, "one"], validation=[*copies, "two"], test=[review]
+    )
+    (splits,) = data.reviews([folder])
+    assert [row.text for row in splits.train + splits.validation] == ["one", "two"]
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".xz", ".bz2"])
+def test_a_damaged_archive_is_named(tmp_path, suffix):
+    whole = {".gz": gzip, ".xz": lzma, ".bz2": bz2}[suffix].compress(CLEAN.encode() * 50)
+    for damaged in (whole[:-12], whole[:10] + b"\xff" * 20):
+        (tmp_path / f"rows{suffix}").write_bytes(damaged)
+        with pytest.raises(InputError, match="could not be read"):
+            read_reviews(tmp_path / f"rows{suffix}")
 
 
 def test_one_file_is_split_with_its_repeats_on_one_side(tmp_path):
@@ -80,7 +103,7 @@ def test_one_file_is_split_with_its_repeats_on_one_side(tmp_path):
     assert all(parts) and sum(map(len, parts)) == 50
 
 
-def test_sst2_is_tested_on_its_validation_file_and_validated_on_whole_sentences(
+def test_sst2_is_tested_on_its_validation_file_and_validated_on_unseen_phrases(
     tmp_path, monkeypatch
 ):
     long = [" ".join(f"s{i}w{j}" for j in range(16)) for i in range(50)]

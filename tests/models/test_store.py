@@ -62,7 +62,7 @@ def test_damaged_weights_are_explained(lstm):
 
 
 def test_a_model_refuses_the_other_language(lstm):
-    with pytest.raises(InputError, match="is for the language"):
+    with pytest.raises(InputError, match="is for English"):
         api.sentiment("房间很干净", lstm)
 
 

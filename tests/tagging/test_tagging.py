@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from nlpdemo import api
 from nlpdemo.tagging.bio import best_path, chunks, may_follow
 from nlpdemo.tagging.entities import Entity, interleave
-from nlpdemo.tagging.units import tagging_units
+from nlpdemo.tagging.units import passages, tagging_units
 from tests.strategies import awkward_text
 
 TAGS = ["B-LOC", "I-LOC", "O", "B-PER", "I-PER"]
@@ -45,13 +45,32 @@ def test_entities_are_whole_word_slices_of_the_text(tagger, text):
     for entity in result.entities:
         assert entity.text == text[entity.start : entity.end]
         assert entity.start in {u.start for u in units} and entity.end in {u.end for u in units}
-        assert "\n" not in entity.text and any(map(str.isalnum, entity.text))
+        assert any(map(str.isalnum, entity.text))
     assert "".join(piece for piece, _ in interleave(text, result.entities)) == text
 
 
 def test_initials_and_abbreviations_keep_their_full_stop():
     units = tagging_units("J. Smith's Acme Corp. left 北京. So did I.", "en")
     assert "/".join(unit.text for unit in units) == "J./Smith/'s/Acme/Corp./left/北京/./So/did/I/."
+
+
+def test_a_mention_and_a_contraction_leave_the_name_alone():
+    assert [unit.text for unit in tagging_units("@Alice Bob'll", "en")] == [
+        "@",
+        "Alice",
+        "Bob",
+        "'ll",
+    ]
+
+
+def test_a_wrapped_line_is_joined_but_a_list_is_not():
+    wrapped = "She taught for many years at the University of\nParis.\n"
+    assert [p.text for p in passages(f"{wrapped}Alice\nBob")] == [wrapped, "Alice\n", "Bob"]
+
+
+@given(awkward_text)
+def test_passages_hold_the_whole_text(text):
+    assert "".join(passage.text for passage in passages(text * 3)) == text * 3
 
 
 def test_every_word_of_a_long_text_is_scored(tagger):

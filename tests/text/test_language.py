@@ -32,6 +32,17 @@ from nlpdemo.text.language import detect
             "other",
             ["Je déteste ce film", "Das Essen war schlecht", "Muy bueno", "Saya suka film ini"],
         ),
+        (
+            "zh",
+            [
+                "ipad pro不错",
+                "iphone pro max很好",
+                "张三在google做nlp research",
+                "这个app的ui很ugly",
+            ],
+        ),
+        ("other", ["CE FILM EST VRAIMENT NUL", "Das Essen War Schlecht"]),
+        ("en", ["THIS IS GREAT", "Marie Curie, Pierre Curie", "The word 猫 means cat"]),
         (None, ["123", "🙂!", "https://example.com"]),
     ],
 )

@@ -22,6 +22,8 @@ def words(text, **options):
         ("看https://a.b/c?d=1。", "看/https://a.b/c?d=1/。"),
         ("好👨‍👩‍👧🇨🇳café", "好/👨‍👩‍👧/🇨🇳/café"),
         ("It's 3.5, or 1,000.", "It's/3.5/,/or/1,000/."),
+        ("温度是-5度，5月-6月", "温度/是/-5/度/，/5/月/-/6/月"),
+        (".5 3-5 3.5e10 U.S.A", ".5/3-5/3.5e10/U.S.A"),
         ("don’t", "don’t"),
         ("GPT-3.5 in the U.S. and C++", "GPT-3.5/in/the/U.S./and/C++"),
     ],
@@ -68,6 +70,10 @@ def test_precise_words_hold_each_visible_character_once(text):
 def test_no_mode_loses_a_character(text, mode):
     covered = {i for span in segment(text, mode) for i in range(span.start, span.end)}
     assert covered >= {i for i, character in enumerate(text) if not character.isspace()}
+
+
+def test_an_endless_run_of_chinese_is_covered_to_its_end():
+    assert "".join(words("的" * 2500)) == "的" * 2500
 
 
 def test_terms_are_narrow_and_lower_case():

@@ -27,7 +27,8 @@ def browser():
             reason = "No Chromium: put one on PATH, or run `playwright install chromium`."
             (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
         yield playwright.chromium.launch(
-            executable_path=path, args=["--disable-background-networking"]
+            executable_path=path,
+            args=["--disable-background-networking", "--enable-unsafe-swiftshader"],
         )
 
 
@@ -79,9 +80,11 @@ def visit(browser, url):
         problems.append(route.request.url)
         route.abort()
 
-    def arrive(tab="tokens", locale="en-US", width=1280):
+    def arrive(tab="tokens", locale="en-US", width=1280, scheme="light"):
         contexts.append(
-            browser.new_context(locale=locale, viewport={"width": width, "height": 720})
+            browser.new_context(
+                locale=locale, color_scheme=scheme, viewport={"width": width, "height": 720}
+            )
         )
         page = contexts[-1].new_page()
         page.route(lambda address: not address.startswith(url), guard)

@@ -122,6 +122,14 @@ def test_vectors(visit):
     expect(visitor.box("word")).to_have_value("guitarr")
 
 
+def test_the_solid_map_on_the_dark_page(visit):
+    visitor = visit("vectors", scheme="dark")
+    expect(visitor.page.locator("body")).to_have_class(re.compile("dark"))
+    visitor.click("3D map")
+    expect(visitor["map"].locator(".gl-container canvas")).to_be_visible()
+    expect(visitor["map"]).to_contain_text("3D view")
+
+
 def test_sentiment(visit):
     visitor = visit("sentiment")
     expect(visitor["verdicts"].locator(".influence")).to_have_count(2)

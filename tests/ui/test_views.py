@@ -15,6 +15,7 @@ from nlpdemo.ui.page import Page
 from nlpdemo.ui.panel import Panel, examples
 from nlpdemo.ui.shell import TABS
 from nlpdemo.ui.strings import Strings, catalogue
+from nlpdemo.ui.tabs import generation
 from nlpdemo.ui.wiring import Context
 from tests.strategies import awkward_text
 
@@ -90,7 +91,7 @@ def test_each_string_has_both_languages_and_known_placeholders():
         en, zh = (
             {part[1] for part in Formatter().parse(versions[k]) if part[1]} for k in ("en", "zh")
         )
-        assert en == zh or key == "sentiment.parameters", key  # Chinese counts in 万, not millions
+        assert en == zh, key
 
 
 def test_numbers_and_whitespace_are_written_truthfully():
@@ -105,6 +106,21 @@ def test_numbers_and_whitespace_are_written_truthfully():
     assert visible(" a\n\u3000") == "␣a↵U+3000"
 
 
+def test_a_job_that_must_wait_says_so_and_runs_in_its_turn():
+    turns = threading.Semaphore(0)
+    job = Job(lambda: iter([{"text": "done"}]), turns)
+    views = job.views()
+    assert (next(views), job.progress.stage) == ({}, "waiting")
+    turns.release()
+    assert {"text": "done"} in list(views)
+
+
+def test_a_bar_of_an_earlier_prompt_appends_nothing():
+    context = Context(Strings("en"), {}, {"token": " 7", "after": 1})
+    form = generation.Form("An edited prompt", "sample", 1, 50, 0.95, 0, 5, "")
+    assert [set(view) for view in generation.show(form, context)] == [{"story", "bars"}]
+
+
 def test_stopping_a_job_ends_its_work():
     ended = threading.Event()
 
@@ -116,7 +132,7 @@ def test_stopping_a_job_ends_its_work():
         finally:
             ended.set()
 
-    job = Job(endless)
+    job = Job(endless, threading.Semaphore())
     views = job.views()
     assert next(view for view in views if view) == {"text": "begun"}
     job.stop()

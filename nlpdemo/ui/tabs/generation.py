@@ -1,11 +1,13 @@
 """GPT-2 continues a prompt, beside the probabilities of the token that comes next."""
 
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import gradio as gr
 
 from nlpdemo import limits
+from nlpdemo.errors import InputError
 from nlpdemo.generation import decoding
 from nlpdemo.generation.sampling import Sampling
 from nlpdemo.ui.jobs import View
@@ -57,32 +59,39 @@ def show(form: Form, context: Context) -> Iterator[View]:
         yield {name: t.render(name, **memory["shown"]) for name in ("story", "bars")}
         return
     memory.pop("shown", None)
-    prompt = form.prompt
-    if context.picked:
-        prompt = f"{prompt}{context.picked['token']}"
-        yield {"prompt": prompt}
-    prompt = limits.check_text(prompt, limits.MODEL_CHARACTERS)
+    prompt = limits.check_text(form.prompt, limits.MODEL_CHARACTERS)
+    # A bar belongs to the prompt that it was drawn for. After an edit, a click only redraws.
+    if context.picked and context.picked["after"] == _mark(prompt):
+        prompt += context.picked["token"]
+        yield {"prompt": limits.check_text(prompt, limits.MODEL_CHARACTERS)}
     temperature = 0 if form.strategy == "greedy" else form.temperature
     sampling = Sampling(temperature, form.top_k, form.top_p, form.no_repeat_ngram)
     seed = _seed(form.seed)
     model = decoding.model_for(prompt, "gpt2", None)
 
     upcoming = decoding.next_tokens(model, prompt, SHOWN_CANDIDATES, sampling, int(form.length))
-    shown = memory["shown"] = {
+    shown = {
+        "mark": _mark(prompt),
         "prompt": prompt,
         "sampling": sampling,
         "upcoming": upcoming,
         "story": None,
     }
     yield {name: t.render(name, **shown) for name in ("story", "bars")}
+    memory["shown"] = shown  # only after a yield, which a stopped job does not return from
     if not context.picked:
         for story in decoding.stream(model, prompt, form.length, sampling, seed):
             yield {"story": t.render("story", **shown | {"story": story})}
-            shown["story"] = story  # not reached if the job was stopped before drawing it
+            shown["story"] = story
 
 
 def _seed(typed: str) -> int | None:
     """The box is text because a number box cannot be left empty to mean "any seed"."""
     digits = limits.check_text(typed, limits.WORD_CHARACTERS, allow_blank=True).strip()
-    value = int(digits) if digits.isdecimal() else digits
-    return limits.check_integer("seed", value, 0, decoding.LARGEST_SEED) if digits else None
+    if digits and not (digits.isdecimal() and int(digits) <= decoding.LARGEST_SEED):
+        raise InputError("bad_seed", most=decoding.LARGEST_SEED)
+    return int(digits) if digits else None
+
+
+def _mark(prompt: str) -> int:
+    return zlib.crc32(prompt.encode())

@@ -98,4 +98,4 @@ def _scoreboard(languages: list[str], t: Strings) -> str:
     for entry in (find(model, language) for language in languages for model in MODELS):
         for score in read_scores(SHIPPED / entry.key):
             boards.setdefault(score.dataset, {})[entry.name] = score
-    return t.render("scoreboard", boards=boards)
+    return t.render("scoreboard", boards=boards, languages=languages)

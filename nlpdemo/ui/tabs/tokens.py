@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import gradio as gr
-import regex
 
 from nlpdemo import api, limits
+from nlpdemo.text.patterns import split_list
 from nlpdemo.text.segmentation import MODES
 from nlpdemo.tokenization import pipeline
 from nlpdemo.tokenization.tokenizers import TOKENIZERS, Tokenization, group_bytes
@@ -55,7 +55,7 @@ def build(panel: Panel) -> Wiring:
 
 def show(form: Form, context: Context) -> Iterator[View]:
     entries = limits.check_text(form.dictionary, limits.MODEL_CHARACTERS, allow_blank=True)
-    dictionary = regex.findall(r"[^\s,，、;；]+", entries)
+    dictionary = split_list(entries)
 
     def cut(tokenizer: str, mode: str = form.mode) -> Tokenization:
         language = text_language(form.language)

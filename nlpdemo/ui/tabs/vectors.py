@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import gradio as gr
-import regex
 
 from nlpdemo import limits
 from nlpdemo.models import store
 from nlpdemo.models.folder import read_manifest, read_scores
+from nlpdemo.text.patterns import split_list
 from nlpdemo.ui import plots
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel
@@ -49,7 +49,7 @@ def build(panel: Panel) -> Wiring:
         panel.field(gr.Checkbox, "exclude", value=True, container=False, elem_classes="for-analogy")
         panel.field(gr.Checkbox, "solid", container=False, elem_classes="for-map")
     with gr.Row(elem_classes="ask words"):
-        # vectors.css shows only the boxes of the chosen question.
+        # static/tabs.css shows only the boxes of the chosen question.
         for question, names in QUESTIONS.items():
             for name in names:
                 wide = name == "words"
@@ -77,9 +77,7 @@ def show(form: Form, context: Context) -> Iterator[View]:
     t = context.t
     words = [getattr(form, name) for name in QUESTIONS[form.question]]
     if form.question == "axis":
-        listed = regex.findall(
-            r"[^\s,，、;；]+", limits.check_text(form.words, limits.MODEL_CHARACTERS)
-        )
+        listed = split_list(limits.check_text(form.words, limits.MODEL_CHARACTERS))
         limits.check_count(len(listed), limits.MAP_WORDS, "too_many_words")
         words = [form.start, form.end, *(listed or [""])]
     entry = find(words)
