@@ -18,6 +18,10 @@ _WHAT = {
     ("sentiment", "lora"): "A sentiment classifier: a LoRA adapter on `{base_model}`.",
     ("ner", "lora"): "A named-entity tagger: a LoRA adapter on `{base_model}`.",
 }
+_BLEND = (
+    "These are not pure skip-gram vectors. Each is joined with the word's mean-pooled layer 8 of "
+    "`{blend}`, and the pair is reduced by PCA."
+)
 _LIMITS = {
     "vectors": "A word has one vector for all its senses, and carries the biases of the text.",
     "sentiment": "There is no neutral class: any text is called positive or negative.",
@@ -41,6 +45,7 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         f"---\nlanguage: {manifest.language}\n---",
         f"# {_LANGUAGES[manifest.language]} {manifest.task} model ({manifest.architecture})",
         _WHAT[manifest.task, manifest.architecture].format(**manifest.config),
+        *([_BLEND.format(**manifest.config)] if "blend" in manifest.config else []),
         _LIMITS[manifest.task],
         "## Scores",
         score_table(scores) if scores else "Not yet scored on test data.",

@@ -21,7 +21,8 @@ from nlpdemo.vectors.storage import read_vectors
 EMBEDDING_SIZE = 128
 HIDDEN_SIZE = 128
 BORROWED_WORDS = 12_000  # common words that the reviews lack are still known by their vectors
-WORD_DROPOUT = 0.05
+WORD_DROPOUT = 0.1
+LABEL_SMOOTHING = 0.1  # some labels are wrong, so the network should never be quite sure
 
 
 class WithLoss(nn.Module):
@@ -35,7 +36,8 @@ class WithLoss(nn.Module):
         if self.training:
             hidden = torch.rand_like(input_ids, dtype=torch.float) < WORD_DROPOUT
             input_ids = input_ids.masked_fill(hidden, UNKNOWN)
-        return (nn.functional.cross_entropy(self.network(input_ids, attention_mask), labels),)
+        logits = self.network(input_ids, attention_mask)
+        return (nn.functional.cross_entropy(logits, labels, label_smoothing=LABEL_SMOOTHING),)
 
 
 def starting_vectors(folder: Path) -> dict[str, Tensor]:

@@ -10,11 +10,12 @@ from gensim.models import Word2Vec
 from scipy.stats import spearmanr
 from tqdm import tqdm
 
-from finetune import data, run, scoring
+from finetune import data, run, scoring, vector_blend
 from finetune.registry import CORPORA, VALIDATION_PAIRS
 from nlpdemo.errors import InputError
+from nlpdemo.models.catalog import BASE_MODELS
 from nlpdemo.models.folder import Manifest
-from nlpdemo.text.segmentation import terms
+from nlpdemo.text.segmentation import dictionary_frequency, terms
 from nlpdemo.vectors.storage import Matrix, unit, write_vectors
 
 TINY_CORPUS = 1_000_000  # words
@@ -58,6 +59,16 @@ def new_model(corpus: Path, args: argparse.Namespace) -> Word2Vec:
     )
     model.build_vocab(corpus_file=str(corpus))
     return model
+
+
+def chosen_rows(model: Word2Vec, count: int, language: str) -> list[int]:
+    """The commonest words. Chinese Wikipedia is thick with transliterated names and thin on
+    everyday words, so there jieba's dictionary has a say in what counts as common."""
+    words = model.wv.index_to_key
+    weights = np.array([model.wv.get_vecattr(word, "count") for word in words], float)
+    if language == "zh":
+        weights *= (np.array([dictionary_frequency(word) for word in words]) + 20) ** 0.7
+    return sorted(np.argsort(-weights, kind="stable")[:count].tolist())
 
 
 def centre(vectors: Matrix) -> Matrix:
@@ -111,15 +122,21 @@ def main(argv: Sequence[str] | None = None) -> None:
     flags.add_argument("--dimensions", type=run.positive, default=256)
     flags.add_argument("--vocabulary", type=run.positive, default=30_000, help="words to keep")
     flags.add_argument("--workers", type=run.positive, default=1, help="more is not repeatable")
+    flags.add_argument("--blend-bert", action="store_true", help="join with BERT's vectors")
     flags.set_defaults(epochs=6)
     args = run.start(flags, argv)
     args.data = args.data or CORPORA[args.language]
 
     model, vectors = train(args)
-    vectors = centre(vectors[: args.vocabulary])
+    rows = chosen_rows(model, args.vocabulary, args.language)
+    words, vectors = [model.wv.index_to_key[row] for row in rows], centre(vectors[rows])
+    blended = {"blend": BASE_MODELS[args.language]} if args.blend_bert else {}
+    if blended:
+        bert = vector_blend.bert_vectors(words, blended["blend"], args.language)
+        vectors = vector_blend.blend(vectors, bert)
     args.output.mkdir(parents=True, exist_ok=True)
-    write_vectors(args.output, model.wv.index_to_key[: len(vectors)], vectors)
-    config = {"words": len(vectors), "dimensions": vectors.shape[1]}
+    write_vectors(args.output, words, vectors)
+    config = {"words": len(vectors), "dimensions": vectors.shape[1]} | blended
     training = run.provenance(args, tokens=model.corpus_total_words, validation_rho=model.curve)
     manifest = Manifest("vectors", "skip-gram", args.language, config, training)
     run.finish(args, manifest, lambda: scoring.vectors(args.output, args.language))

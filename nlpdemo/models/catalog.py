@@ -32,7 +32,7 @@ CATALOG = {
         Entry("ner-bert-en", "bert-base-NER", "dslim/bert-base-NER", (*_NETWORK, "vocab.txt")),
         Entry("ner-bert-zh", "BERT + LoRA"),
         Entry("vectors-en", "Skip-gram"),
-        Entry("vectors-zh", "Skip-gram"),
+        Entry("vectors-zh", "Skip-gram + BERT"),
         # Vocabularies alone, so that tokenizing never waits for weights. DistilBERT's is BERT's.
         Entry("wordpiece-en", "bert-base-uncased", _DISTILBERT, ("vocab.txt",)),
         Entry("wordpiece-zh", "bert-base-chinese", _BERT_ZH, ("vocab.txt",)),

@@ -49,6 +49,11 @@ def terms(text: str) -> list[str]:
     return [normalise(span.text) for span in segment(text) if is_word(span.text)]
 
 
+def dictionary_frequency(word: str) -> int:
+    """How often jieba's own corpus of newspapers and novels had a word."""
+    return int(_segmenter(()).FREQ.get(word, 0))
+
+
 def normalise(word: str) -> str:
     return narrow(word).lower()
 

@@ -107,6 +107,13 @@ def test_negative_samples_separate_unrelated_words(tmp_path):
     assert api.similarity("palace", "human", model="out") < 0.5
 
 
+def test_a_blend_with_bert_is_declared_in_the_card(tmp_path, tiny_bert, monkeypatch):
+    monkeypatch.setitem(vectors.BASE_MODELS, "en", str(tiny_bert))
+    run(vectors, "--language en --data reviews.csv --dimensions 8 --blend-bert --output out")
+    assert read_manifest(tmp_path / "out").config["dimensions"] == 8 + 32
+    assert "not pure skip-gram" in (tmp_path / "out/README.md").read_text("utf-8")
+
+
 def test_vectors_resume_to_the_same_weights(tmp_path, monkeypatch):
     flags = "--language en --data reviews.csv --dimensions 8 --no-test --output"
     run(vectors, f"{flags} whole")

@@ -1,0 +1,47 @@
+"""Skip-gram vectors from a small corpus, strengthened with what BERT knows of each word."""
+
+import numpy as np
+import torch
+from sklearn.decomposition import PCA
+from tqdm import tqdm
+from transformers import AutoModel
+
+from finetune import lora, training
+from finetune.training import Example
+from nlpdemo.vectors.storage import Matrix, unit
+
+LAYER = 8
+DIMENSIONS = 256
+BERT_WEIGHT = 0.85  # beside skip-gram's 1. More helps similarity and harms analogies
+
+
+def blend(skip_gram: Matrix, bert: Matrix) -> Matrix:
+    """Set the two side by side, and reduce the pair."""
+    # A few of BERT's directions dwarf the rest, so its part is whitened first.
+    whitened = _reduce(unit(bert), whiten=True)
+    return _reduce(np.hstack([skip_gram, BERT_WEIGHT * whitened]), whiten=False)
+
+
+def _reduce(vectors: Matrix, whiten: bool) -> Matrix:
+    size = min(DIMENSIONS, len(vectors) - 1, vectors.shape[1])
+    return unit(PCA(size, whiten=whiten, random_state=0).fit_transform(vectors))
+
+
+def bert_vectors(words: list[str], base: str, language: str) -> Matrix:
+    """Each word read on its own: the mean over its pieces of a middle layer's output."""
+    device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+    tokenizer = lora.load_tokenizer(base, language)
+    model = AutoModel.from_pretrained(base)
+    model.encoder.layer = model.encoder.layer[:LAYER]
+    model.to(device)
+    examples = [Example(ids, row) for row, ids in enumerate(tokenizer(words)["input_ids"])]
+    vectors = np.zeros((len(words), model.config.hidden_size), np.float32)
+    for batch in tqdm(training.batches(examples, 1024), "Reading with BERT", mininterval=2):
+        inputs = training.collate([batch])
+        rows = inputs.pop("labels")
+        framing = torch.tensor([tokenizer.cls_token_id, tokenizer.sep_token_id])
+        mask = (inputs["attention_mask"] * ~torch.isin(inputs["input_ids"], framing))[:, :, None]
+        with torch.inference_mode():
+            states = model(**{name: x.to(device) for name, x in inputs.items()}).last_hidden_state
+        vectors[rows] = ((states.cpu() * mask).sum(1) / mask.sum(1).clamp(min=1)).numpy()
+    return vectors
