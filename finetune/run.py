@@ -1,6 +1,7 @@
 """What every training script shares: its flags, its folders, and the record of how it ran."""
 
 import argparse
+import io
 import json
 import shlex
 import sys
@@ -72,6 +73,8 @@ def finish(args: argparse.Namespace, manifest: Manifest, test: Callable[[], list
 
 
 def exit_on_error(main: Callable[[], None]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a log file on Windows may not be able to hold ρ
     try:
         main()
     except NlpdemoError as error:

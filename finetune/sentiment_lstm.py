@@ -41,13 +41,13 @@ class WithLoss(nn.Module):
 
 
 def starting_vectors(folder: Path) -> dict[str, Tensor]:
-    """The vectors of those words that are one token, cut down to the embedding's size."""
+    """The vectors of those words that can be a token, cut down to the embedding's size."""
     words, vectors = read_vectors(folder)
     size = min(EMBEDDING_SIZE, *vectors.shape)
     reduced = torch.zeros(len(words), EMBEDDING_SIZE)
     reduced[:, :size] = torch.from_numpy(PCA(size, random_state=0).fit_transform(vectors))
     reduced *= 0.4 / reduced.std()
-    return {w: row for w, row in zip(words, reduced, strict=True) if lstm_tokens(w) == [w]}
+    return {w: row for w, row in zip(words, reduced, strict=True) if w in lstm_tokens(w)}
 
 
 def train(sets: list[data.Splits[Review]], args: argparse.Namespace) -> Manifest:
@@ -60,7 +60,7 @@ def train(sets: list[data.Splits[Review]], args: argparse.Namespace) -> Manifest
 
     def encode(rows: list[Review]) -> list[Example]:
         return [
-            Example([ids.get(t, UNKNOWN) for t in lstm_tokens(r.text)] or [UNKNOWN], r.label)
+            Example([ids.get(t, UNKNOWN) for t in lstm_tokens(r.text, ids)] or [UNKNOWN], r.label)
             for r in rows
         ]
 

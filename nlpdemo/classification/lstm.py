@@ -21,12 +21,12 @@ class LstmClassifier:
         self.parameters = sum(tensor.numel() for tensor in self.network.parameters())
 
     def log_odds(self, texts: Sequence[str]) -> list[float]:
-        rows = [[self.ids.get(token, UNKNOWN) for token in lstm_tokens(text)] for text in texts]
+        rows = [[self.ids.get(token, UNKNOWN) for token in lstm_tokens(text, self.ids)] for text in texts]
         ids = pad_sequence([torch.tensor(row or [UNKNOWN]) for row in rows], batch_first=True)
         with torch.inference_mode():
             logits = self.network(ids, ids != PADDING)  # (texts, 2)
         return [float(positive - negative) for negative, positive in logits]
 
     def read(self, text: str) -> Reading:
-        tokens = lstm_tokens(text)
+        tokens = lstm_tokens(text, self.ids)
         return Reading(len(tokens), tuple(t for t in tokens if t not in self.ids), windows=1)

@@ -1,11 +1,13 @@
 """The bidirectional LSTM, and the tokens that it reads. Training and the app share both."""
 
+from collections.abc import Container
+
 import regex
 import torch
 from torch import Tensor, nn
 
 from nlpdemo.text.patterns import WORD
-from nlpdemo.text.segmentation import normalise
+from nlpdemo.text.segmentation import normalise, segment
 
 PADDING, UNKNOWN = 0, 1
 SPECIAL_TOKENS = ["[PAD]", "[UNK]"]
@@ -14,11 +16,19 @@ SPECIAL_TOKENS = ["[PAD]", "[UNK]"]
 _CLITIC = regex.compile(r"(n't$|(?<=\w)-(?=\w))|'(?=(?:s|re|ve|ll|d|m)$)")
 
 
-def lstm_tokens(text: str) -> list[str]:
-    """Chinese characters and lower-case words, with punctuation."""
+def lstm_tokens(text: str, vocabulary: Container[str] | None = None) -> list[str]:
+    """Lower-case words and punctuation. A Chinese word is spelt out first: 好, 吃, 好吃.
+
+    The characters are always there to go by, so a Chinese word that is not known is passed over.
+    """
     tokens: list[str] = []
     for match in WORD.finditer(normalise(text)):
-        tokens += match[0] if match["han"] else filter(None, _CLITIC.split(match[0]))
+        if not match["han"]:
+            tokens += filter(None, _CLITIC.split(match[0]))
+            continue
+        for word in (span.text for span in segment(match[0], hmm=False)):
+            known = len(word) > 1 and (vocabulary is None or word in vocabulary)
+            tokens += [*word, word] if known else word
     return [token for token in tokens if token != "'"]  # "it 's" must read as "it's" does
 
 

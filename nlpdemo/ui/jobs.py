@@ -31,6 +31,7 @@ class Job:
     def views(self) -> Iterator[View]:
         """What the work has drawn since the last time: nothing, if a tick passed without news."""
         while True:
+            last_round = self.stopped  # one more, for what was drawn just before the stop
             try:
                 results = [self._results.get(timeout=TICK_SECONDS)]
             except queue.Empty:
@@ -41,7 +42,7 @@ class Job:
                 yield {k: v for r in results if isinstance(r, dict) for k, v in r.items()}
             if results and isinstance(results[-1], Exception):
                 raise results[-1]
-            if self.stopped or (results and results[-1] is None):
+            if last_round or (results and results[-1] is None):
                 return
 
     def _run(self, work: Callable[[], Iterator[View]], turns: threading.Semaphore) -> None:

@@ -71,7 +71,8 @@ def test_typed_english_gives_the_tokens_of_the_treebank():
     assert lstm_tokens("It’s well-made, I don't care") == lstm_tokens(
         "it 's well-made , i do n't care"
     )
-    assert lstm_tokens("房间ＷｉＦｉ好") == ["房", "间", "wifi", "好"]
+    assert lstm_tokens("房间ＷｉＦｉ好") == ["房", "间", "房间", "wifi", "好"]
+    assert lstm_tokens("房间干净", {"干净"}) == ["房", "间", "干", "净", "干净"]
 
 
 class Lexicon:
