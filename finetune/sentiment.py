@@ -17,6 +17,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     add = flags.add_argument
     add("--model", choices=list(TRAINERS), required=True)
     add("--vectors", metavar="DIR", help="lstm: start from these word vectors, not the shipped")
+    add("--batch-rows", type=run.positive, metavar="N", help="lstm: at most N rows in a batch")
     add("--base-model", metavar="ID_OR_DIR", help="bert: default, the language's BERT")
     add("--max-tokens", type=run.positive, default=800_000, metavar="N", help="bert: the budget")
     args = run.start(flags, argv)

@@ -78,7 +78,9 @@ def train(sets: list[data.Splits[Review]], args: argparse.Namespace) -> Manifest
 
     held_out = [row for splits in sets for row in splits.validation]
     epochs = args.epochs or 5
-    schedule = Schedule(epochs, learning_rate=2e-3, batch_tokens=1024, checks=2 * epochs)
+    schedule = Schedule(
+        epochs, learning_rate=2e-3, batch_tokens=1024, checks=2 * epochs, batch_rows=args.batch_rows
+    )
     report = training.fit(WithLoss(network), encode(rows), encode(held_out), schedule, args)
 
     args.output.mkdir(parents=True, exist_ok=True)

@@ -27,13 +27,17 @@ class Schedule:
     learning_rate: float
     batch_tokens: int
     checks: int  # how many times to validate and save a checkpoint
+    batch_rows: int | None = None  # without a cap, short rows crowd into a few steps
 
 
-def batches(examples: Sequence[Example], tokens: int) -> list[list[Example]]:
-    """Sort by length, then cut into batches of about `tokens` tokens."""
+def batches(
+    examples: Sequence[Example], tokens: int, rows: int | None = None
+) -> list[list[Example]]:
+    """Sort by length, then cut into batches of about `tokens` tokens and at most `rows` rows."""
     groups: list[list[Example]] = []
     for example in sorted(examples, key=lambda example: len(example.ids)):
-        if not groups or len(example.ids) * (len(groups[-1]) + 1) > tokens:
+        size = len(groups[-1]) if groups else 0
+        if size in (0, rows) or len(example.ids) * (size + 1) > tokens:
             groups.append([])
         groups[-1].append(example)
     return groups
@@ -72,7 +76,7 @@ def fit(
 ) -> dict[str, Any]:
     """Train, leave the checkpoint of least validation loss in `model`, and report on the run."""
     random.Random(args.seed).shuffle(train)
-    train_batches = batches(train, schedule.batch_tokens)
+    train_batches = batches(train, schedule.batch_tokens, schedule.batch_rows)
     interval = math.ceil(len(train_batches) * schedule.epochs / schedule.checks)
     arguments = TrainingArguments(
         output_dir=str(args.checkpoints),

@@ -32,7 +32,7 @@ def test_analogies(question, answers):
 @pytest.mark.parametrize(
     "words",
     [
-        "happy breakfast cat rain homework",
+        "happy breakfast cat rain kitchen",
         "开心 难过 吃饭 睡觉 猫 狗 下雨 作业 妈妈 好吃 手机 苹果 漂亮 谢谢",
     ],
 )

@@ -21,7 +21,10 @@ class LstmClassifier:
         self.parameters = sum(tensor.numel() for tensor in self.network.parameters())
 
     def log_odds(self, texts: Sequence[str]) -> list[float]:
-        rows = [[self.ids.get(token, UNKNOWN) for token in lstm_tokens(text, self.ids)] for text in texts]
+        rows = [
+            [self.ids.get(token, UNKNOWN) for token in lstm_tokens(text, self.ids)]
+            for text in texts
+        ]
         ids = pad_sequence([torch.tensor(row or [UNKNOWN]) for row in rows], batch_first=True)
         with torch.inference_mode():
             logits = self.network(ids, ids != PADDING)  # (texts, 2)

@@ -13,6 +13,11 @@ from nlpdemo.vectors.space import ScoredWord
 
 ACCENT, QUIET, GRID = "#8b5cf6", "#7c8799", "rgba(124, 135, 153, 0.25)"
 HEIGHT = 350
+# The solid map opens nearly facing the flat one's plane, in which the words are most spread out.
+_VIEW: dict[str, Any] = {
+    "aspectratio": {"x": 1.9, "y": 1, "z": 0.7},
+    "camera": {"eye": {"x": 0.35, "y": -0.45, "z": 1.6}, "up": {"x": 0, "y": 1, "z": 0}},
+}
 
 
 def word_map(
@@ -45,9 +50,7 @@ def word_map(
     bare = {"showticklabels": False, "zeroline": False, "gridcolor": GRID, "title": ""}
     if solid:
         scene = {f"{name}axis": bare | {"showbackground": False} for name in "xyz"}
-        return figure.update_layout(
-            scene=scene | {"camera": {"eye": {"x": 0.4, "y": -1.5, "z": 0.8}}}
-        )
+        return figure.update_layout(scene=scene | _VIEW)
     low, high = points.min(axis=0), points.max(axis=0)
     margin = 0.2 * (high - low) + 0.01
     figure.update_xaxes(bare, range=[low[0] - margin[0], high[0] + margin[0]])
@@ -67,7 +70,7 @@ def axis(rows: Sequence[ScoredWord], start: str, end: str) -> go.Figure:
     )
     reach = 1.7 * max(abs(row.score) for row in rows) + 0.01
     title = escape(f"← {start}      {end} →", quote=False)
-    figure = _figure(dots).update_layout(height=max(HEIGHT, 20 * len(rows)), margin={"b": 50})
+    figure = _figure(dots).update_layout(height=max(HEIGHT, 20 * len(rows)), margin={"b": 60})
     figure.update_xaxes(range=[-reach, reach], title=title, gridcolor=GRID, zerolinecolor=QUIET)
     return figure.update_yaxes(visible=False)
 
@@ -98,7 +101,7 @@ def _solid_arrow(figure: go.Figure, start: list[float], end: list[float]) -> Non
     figure.add_scatter3d(x=x, y=y, z=z, mode="lines", line=line, hoverinfo="skip")
     u, v, w = ([b - a] for a, b in (x, y, z))
     figure.add_cone(
-        x=x[1:], y=y[1:], z=z[1:], u=u, v=v, w=w, anchor="tip", sizemode="absolute", sizeref=0.1,
+        x=x[1:], y=y[1:], z=z[1:], u=u, v=v, w=w, anchor="tip", sizemode="absolute", sizeref=0.06,
         colorscale=[[0, ACCENT], [1, ACCENT]], showscale=False, hoverinfo="skip",
     )  # fmt: skip
 

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from nlpdemo.ui.shell import build, launch
+from nlpdemo.ui.strings import Strings
 
 expect.set_options(timeout=90_000)  # long enough for a model to load on a busy machine
 
@@ -46,7 +47,9 @@ class Visitor:
         button = self.page.locator(f"[role=tab][data-tab-id={tab}]")
         if not button.is_visible():  # on a phone, the last tabs are in a menu
             self.page.locator(".overflow-menu > button").click()
-            button = self.page.locator(f".overflow-dropdown [data-tab-id={tab}]")
+            button = self.page.locator(".overflow-dropdown").get_by_text(
+                Strings("en")(f"{tab}.tab.label")
+            )
         button.click()
         expect(self.page.locator(f"#tab-{tab} .card").first).to_be_visible()
         return self.settle()
@@ -65,7 +68,7 @@ class Visitor:
         self["run"].click()
 
     def click(self, text):
-        self.page.locator(f"#tab-{self.tab}").get_by_text(text).first.click()
+        self.page.locator(f"#tab-{self.tab}").get_by_text(text, exact=True).first.click()
 
     def switch_to(self, language):
         self.page.locator("#language").get_by_text(language).click()

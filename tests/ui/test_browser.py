@@ -35,6 +35,8 @@ def test_nothing_scrolls_sideways_on_a_phone(visit):
         edges = "cards => cards.map(card => card.getBoundingClientRect().right)"
         assert max(visitor.page.locator(".card").evaluate_all(edges)) <= 390, tab
         assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 390, tab
+        hidden = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth + 1).length"
+        assert visitor.page.locator(".scroll, .chips").evaluate_all(hidden) == 0, tab
 
 
 def test_the_language_follows_the_browser_then_the_switch(visit):
@@ -136,6 +138,7 @@ def test_sentiment(visit):
     expect(visitor["scoreboard"].locator(".confusion:visible")).to_have_count(4)
     visitor.click("Several lines")
     expect(visitor["verdicts"].locator("tr")).to_have_count(7)
+    expect(visitor["verdicts"]).to_be_visible()
     lines = visitor.box("text").input_value().split("\n")
     disputed = [x for x in lines if api.sentiment(x).label != api.sentiment(x, "lstm").label]
     assert disputed
