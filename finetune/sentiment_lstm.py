@@ -77,7 +77,7 @@ def train(sets: list[data.Splits[Review]], args: argparse.Namespace) -> Manifest
             network.embedding.weight[ids[token]] = vectors[token]
 
     held_out = [row for splits in sets for row in splits.validation]
-    epochs = args.epochs or 5
+    epochs = args.epochs or 3
     schedule = Schedule(
         epochs, learning_rate=2e-3, batch_tokens=1024, checks=2 * epochs, batch_rows=args.batch_rows
     )

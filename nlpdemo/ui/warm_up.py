@@ -25,7 +25,9 @@ def _use_each_model() -> None:
         api.sentiment,
         api.entities,
     ]
-    calls = [partial(task, word) for task in tasks for word in _WORDS.values()]
+    calls: list[Callable[[], object]] = [
+        partial(task, word) for task in tasks for word in _WORDS.values()
+    ]
     calls.append(partial(api.next_tokens, _WORDS["en"]))
     for call in calls:
         try:
