@@ -58,7 +58,7 @@ def _label(row: Review, model: Source, language: str) -> int:
 def _judge(truth: list[int], answers: list[int]) -> dict[str, Any]:
     matrix = confusion_matrix(truth, answers, labels=[0, 1])  # rows are true, columns predicted
     return {
-        "accuracy": round(float(matrix.trace() / matrix.sum()), 4),
+        "accuracy": round(float(matrix.trace() / matrix.sum()), 6),
         "confusion": matrix.tolist(),
     }
 

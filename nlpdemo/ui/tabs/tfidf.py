@@ -15,7 +15,7 @@ from nlpdemo.ui.panel import Panel
 from nlpdemo.ui.wiring import Context, Wiring
 
 SHOWN_DOCUMENTS = 8
-SHOWN_TERMS = 24
+SHOWN_TERMS = 16
 
 
 @dataclass(frozen=True)
