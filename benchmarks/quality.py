@@ -1,11 +1,15 @@
 """Score the app's models through the public API, and print the table of docs/models.md."""
 
 import argparse
+import os
 from collections.abc import Sequence
 
-from finetune import data, run, scoring
+from finetune import data, scoring
 from finetune.card import notes, record_scores
-from finetune.registry import ENTITIES, EVERYDAY, REVIEWS
+from finetune.defaults import ENTITIES, EVERYDAY, REVIEWS
+from finetune.flags import positive
+from nlpdemo import settings
+from nlpdemo.cli import exit_on_error
 from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.models.folder import Score, read_scores
 
@@ -23,6 +27,8 @@ TARGETS = {
 
 
 def measure(key: str, most: int | None) -> list[Score]:
+    """Always of the built-in model, whatever the settings, since the table names that one."""
+    os.environ.pop(settings.model_variable(key), None)
     match key.split("-"):
         case ["sentiment", model, language]:
             reviews = data.reviews([*REVIEWS[language], EVERYDAY[language]])
@@ -61,7 +67,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     flags = argparse.ArgumentParser("python -m benchmarks.quality", description=__doc__)
     flags.add_argument("--only", nargs="+", choices=list(TARGETS), default=list(TARGETS))
     extent = flags.add_mutually_exclusive_group()
-    extent.add_argument("--max-samples", type=run.positive, metavar="N", help="for a quick look")
+    extent.add_argument("--max-samples", type=positive, metavar="N", help="for a quick look")
     extent.add_argument("--record", action="store_true", help="write scores to the model folders")
     args = flags.parse_args(argv)
     results = {}
@@ -73,4 +79,4 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
-    run.exit_on_error(main)
+    exit_on_error(main)

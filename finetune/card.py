@@ -2,31 +2,47 @@
 
 from pathlib import Path
 
-from finetune.registry import REGISTRY
-from nlpdemo.models.folder import Manifest, Score, read_manifest, write_scores
+from huggingface_hub import EvalResult, ModelCardData
 
+from finetune import curves, snippets
+from nlpdemo import settings
+from nlpdemo.corpora.registry import REGISTRY
+from nlpdemo.models.folder import CARD, CURVES, Manifest, Score, read_manifest, write_scores
+
+_TASKS = {  # the Hub's name for each, and ours
+    "vectors": ("feature-extraction", "word vectors"),
+    "sentiment": ("text-classification", "text classifier"),
+    "ner": ("token-classification", "named-entity tagger"),
+}
 _WHAT = {
-    ("vectors", "skip-gram"): (
-        "Word vectors trained by skip-gram with negative sampling: {words:,} words, {dimensions} "
-        "dimensions. They are centred, and stored as one signed byte a number. Words are "
-        "lower-cased."
+    "skip-gram": (
+        "Trained by skip-gram with negative sampling: {words:,} words, {dimensions} dimensions. "
+        "The vectors are centred, and stored as one signed byte a number. Words are lower-cased."
     ),
-    ("sentiment", "lstm"): (
-        "A sentiment classifier: a bidirectional LSTM with max-pooling, {vocabulary_size:,} tokens "
-        "and {hidden_size} hidden units each way. Its embeddings started from skip-gram vectors."
+    "lstm": (
+        "A bidirectional LSTM with max-pooling, {vocabulary_size:,} tokens and {hidden_size} "
+        "hidden units each way. Its embeddings started from skip-gram vectors."
     ),
-    ("sentiment", "lora"): "A sentiment classifier: a LoRA adapter on `{base_model}`.",
-    ("ner", "lora"): "A named-entity tagger: a LoRA adapter on `{base_model}`.",
+    "lora": "A LoRA adapter on `{base_model}`.",
+    "merged": "`{base_model}`, with a LoRA adapter trained on it and merged into its weights.",
+    "full": "`{base_model}`, with every weight fine-tuned.",
 }
 _BLEND = (
     "These are not pure skip-gram vectors. Each is joined with the word's mean-pooled layer 8 of "
     "`{blend}`, and the pair is reduced by PCA."
 )
 _LIMITS = {
-    "vectors": "A word has one vector for all its senses, and carries the biases of the text.",
-    "sentiment": "There is no neutral class: any text is called positive or negative.",
-    "ner": "It finds only the kinds of entity in its data, and is best on text like that data.",
+    "vectors": "A word has one vector for all its senses, and a word outside the vocabulary none.",
+    "sentiment": "Any text gets one of these labels, often confidently, even if none of them fits.",
+    "ner": "It finds only these kinds of entity, and cannot mark one name inside another.",
 }
+_CURVES = {
+    "training_loss": "training loss",
+    "validation_loss": "validation loss",
+    "validation_rho": "validation ρ",
+}
+_METRICS = {"accuracy": "accuracy", "span F1": "f1", "Spearman ρ": "spearmanr"}
+_LIBRARIES = {"lora": "peft", "transformer": "transformers"}
 _LANGUAGES = {"en": "English", "zh": "Chinese"}
 
 
@@ -35,27 +51,51 @@ def record_scores(folder: Path, scores: list[Score]) -> None:
     folder.mkdir(exist_ok=True)
     write_scores(folder, scores)
     if manifest := read_manifest(folder):
-        (folder / "README.md").write_text(card(manifest, scores), "utf-8", newline="\n")
+        (folder / CARD).write_text(card(manifest, scores), "utf-8", newline="\n")
+        if drawn := _curves(manifest):
+            unit = "epoch" if manifest.task == "vectors" else "step"
+            (folder / CURVES).write_text(curves.draw(drawn, unit), "utf-8", newline="\n")
+
+
+def for_hub(text: str, repo_id: str) -> str:
+    """The card as it stands, with any edits of its owner's, but loading the model by its id."""
+    return text.replace(snippets.HERE, f'model_id = "{repo_id}"')
 
 
 def card(manifest: Manifest, scores: list[Score]) -> str:
-    training = manifest.training
+    config, training = manifest.config, manifest.training
+    language = _LANGUAGES[manifest.language]
+    title = f"{language} {_TASKS[manifest.task][1]}"
+    kind = manifest.architecture
+    if kind == "transformer":
+        kind = "merged" if config["method"] == "lora" else "full"
+    base = {"base_model": Path(config["base_model"]).name} if _has_local_base(manifest) else {}
     rows = f" in {training['rows']:,} rows" if "rows" in training else ""
     sections = [
-        f"---\nlanguage: {manifest.language}\n---",
-        f"# {_LANGUAGES[manifest.language]} {manifest.task} model ({manifest.architecture})",
-        _WHAT[manifest.task, manifest.architecture].format(**manifest.config),
-        *([_BLEND.format(**manifest.config)] if "blend" in manifest.config else []),
-        _LIMITS[manifest.task],
+        f"---\n{_metadata(manifest, scores, title).to_yaml()}\n---",
+        f"# {title}",
+        _WHAT[kind].format(**config | base),
+        _BLEND.format(**config) if "blend" in config else "",
+        f"Labels: {', '.join(f'`{x}`' for x in config['labels'])}." if "labels" in config else "",
+        "## Use",
+        "" if manifest.architecture in _LIBRARIES else "This needs the nlpdemo package.",
+        f"```python\n{snippets.snippet(manifest)}\n```",
         "## Scores",
-        score_table(scores) if scores else "Not yet scored on test data.",
+        score_table(scores) if scores else "Not scored on test data.",
         "## Data",
         f"Trained on {training['tokens']:,} tokens{rows}, from:",
-        "\n".join(map(_credit, training["data"])),
-        "## Command",
+        "\n".join(_credit(name, training.get("terms")) for name in training["data"]),
+        "## Training",
         f"```\n{training['command']}\n```",
+        f"![{' and '.join(_curves(manifest))}]({CURVES})" if _curves(manifest) else "",
+        f"The weights are those of step {training['best_step']:,}, where validation loss was least."
+        if "best_step" in training
+        else "",
+        "## Limits",
+        f"{_LIMITS[manifest.task]} It is for {language} text like its data, and carries that "
+        "data's biases. It was made for teaching, and its scores are from a single run.",
     ]
-    return "\n\n".join(sections) + "\n"
+    return "\n\n".join(filter(None, sections)) + "\n"
 
 
 def score_table(scores: list[Score]) -> str:
@@ -76,7 +116,51 @@ def notes(score: Score) -> str:
     return f"majority {majority:.3f}, TF-IDF {tfidf:.3f}"
 
 
-def _credit(name: str) -> str:
-    if name not in REGISTRY:
-        return f"- `{name}`: supplied by whoever trained this model."
-    return f"- `{name}`: {REGISTRY[name].credit}. Terms: {REGISTRY[name].terms}."
+def _metadata(manifest: Manifest, scores: list[Score], title: str) -> ModelCardData:
+    task = _TASKS[manifest.task][0]
+    results = [
+        EvalResult(
+            task_type=task,
+            dataset_type=score.dataset,  # not the Hub id of a name: its splits there can differ
+            dataset_name=score.dataset,
+            dataset_split=score.split,
+            metric_type=_METRICS[score.metric],
+            metric_name=score.metric,
+            metric_value=score.value,
+        )
+        for score in scores
+    ]
+    base = manifest.config.get("base_model") or manifest.config.get("blend")
+    return ModelCardData(
+        language=manifest.language,
+        library_name=_LIBRARIES.get(manifest.architecture, "nlpdemo"),
+        pipeline_tag=task,
+        base_model=base if base and settings.HUB_ID.fullmatch(base) else None,
+        datasets=list(dict.fromkeys(filter(None, map(_hub_id, manifest.training["data"])))) or None,
+        tags=["nlpdemo"],
+        model_name=title,
+        eval_results=results or None,
+    )
+
+
+def _has_local_base(manifest: Manifest) -> bool:
+    base = manifest.config.get("base_model")
+    return bool(base and not settings.HUB_ID.fullmatch(base))
+
+
+def _curves(manifest: Manifest) -> dict[str, curves.Curve]:
+    recorded = manifest.training
+    return {name: recorded[key] for key, name in _CURVES.items() if recorded.get(key)}
+
+
+def _hub_id(name: str) -> str | None:
+    return REGISTRY[name].hub_id if name in REGISTRY else name if "/" in name else None
+
+
+def _credit(name: str, terms: str | None) -> str:
+    if name in REGISTRY:
+        return f"- `{name}`: {REGISTRY[name].credit}. Terms: {REGISTRY[name].terms}."
+    if "/" in name:
+        link = f"[`{name}`](https://huggingface.co/datasets/{name})"
+        return f"- {link} on the Hub. Terms: {terms or 'those on its own card'}."
+    return f"- `{name}`: supplied by whoever trained this model. Terms: {terms or 'not stated'}."

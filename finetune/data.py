@@ -1,23 +1,34 @@
 """A name or a file becomes train, validation and test rows, with no held-out text in train."""
 
-import os
 import random
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from finetune import everyday, hub_data
-from finetune.formats import Review, Sentence, fingerprint, read_conll, read_reviews
-from finetune.registry import EVERYDAY, REGISTRY
+from finetune import everyday
+from finetune.defaults import EVERYDAY
+from finetune.formats import Review, Sentence, from_columns, read_conll
+from nlpdemo import settings
+from nlpdemo.classification.protocol import POLAR
+from nlpdemo.corpora import hub, sources
+from nlpdemo.corpora.registry import REGISTRY
+from nlpdemo.corpora.sources import Selection
+from nlpdemo.corpora.splits import SEED, fingerprint, stratified
 from nlpdemo.errors import InputError
-from nlpdemo.text.files import read_text
+from nlpdemo.text import files
+from nlpdemo.text.grids import SUFFIXES
+from nlpdemo.text.tables import read_table
 
 Row = TypeVar("Row", Review, Sentence)
 T = TypeVar("T")
 
-SPLIT_SEED = 42  # not --seed: every run must be scored on the same rows
-MOST_HELD_OUT = 2000
+HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 2000
+FOUND = Selection()  # the columns are found by their names
+
+# A source whose labels are just one of these pairs is about sentiment, and can join other such.
+_POLAR_PAIRS = [POLAR, ("0", "1"), ("-1", "1"), ("neg", "pos"), ("负面", "正面"), ("差评", "好评")]
 
 
 @dataclass(frozen=True)
@@ -29,35 +40,50 @@ class Splits(Generic[Row]):
     test_split: str = "test"  # what the source calls the rows in `test`
 
 
-def reviews(sources: Sequence[str]) -> list[Splits[Review]]:
-    return _without_overlap([_splits(s, read_reviews, _fetch_reviews) for s in sources])
+def reviews(names: Sequence[str], selection: Selection = FOUND) -> list[Splits[Review]]:
+    sets = [_splits(name, _review_parts(name, selection), lambda r: r.label) for name in names]
+    return _without_overlap(sets)
 
 
-def sentences(sources: Sequence[str]) -> list[Splits[Sentence]]:
-    return _without_overlap([_splits(s, read_conll, hub_data.sentences) for s in sources])
+def sentences(names: Sequence[str], selection: Selection = FOUND) -> list[Splits[Sentence]]:
+    sets = [_splits(name, _sentence_parts(name, selection), lambda _: "") for name in names]
+    return _without_overlap(sets)
 
 
-def passages(sources: Sequence[str]) -> list[str]:
-    """Running text. Review sets give only their training rows, as classifiers start from it."""
-    review_sets = [s for s in sources if s in REGISTRY and not REGISTRY[s].articles]
+def passages(names: Sequence[str], selection: Selection = FOUND) -> list[str]:
+    """Running text. Labelled sets give only their training rows, as classifiers start from it."""
+    labelled = [name for name in names if name in REGISTRY and REGISTRY[name].kind == "labelled"]
     lines: list[str] = []
-    for source in (s for s in sources if s not in review_sets):
-        path = _locate(source)
-        if path is None:
-            lines += hub_data.paragraphs(source)
+    for name in (name for name in names if name not in labelled):
+        if (path := sources.locate(name, "prose", "labelled")) is None:
+            lines += hub.paragraphs(name, selection)
             continue
         for file in sorted(path.glob("*.txt*")) if path.is_dir() else [path]:
-            lines += read_text(file).split("\n")
-    lines += [row.text for splits in reviews(review_sets) for row in splits.train]
+            if files.kind(file) in set(SUFFIXES) - {".txt"}:
+                lines += read_table(file, selection.text, labelled=False).texts
+            else:
+                lines += files.read_text(file).split("\n")
+    lines += [row.text for splits in reviews(labelled) for row in splits.train]
     return [line for line in lines if line.strip()]
+
+
+def labels(sets: Sequence[Splits[Review]]) -> list[str]:
+    """The classes to choose among. Each must have rows to learn from."""
+    known = sorted({row.label for splits in sets for row in splits.train})
+    if len(known) == 1:
+        raise InputError("one_class", label=known[0])
+    for splits in sets:
+        for label in {row.label for row in splits.validation + splits.test}.difference(known):
+            raise InputError("untrained_class", name=splits.name, label=label)
+    return known
 
 
 def benchmark_lines(name: str) -> list[list[str]] | None:
     """The fields of each line of an analogy or word-pair set; None if there is no local copy."""
-    root = os.environ.get("NLPDEMO_DATA_DIR")
-    if not root or not (folder := Path(root) / name).is_dir():
+    root = settings.data_folder()
+    if not root or not (root / name).is_dir():
         return None
-    lines = read_text(min(folder.glob("test.*"))).lower().split("\n")
+    lines = files.read_text(min((root / name).glob("test.*"))).lower().split("\n")
     return [line.split() for line in lines if line.strip() and line[0] not in ":#"]
 
 
@@ -65,59 +91,56 @@ def sample(rows: list[T], most: int | None, seed: int) -> list[T]:
     return rows if most is None or most >= len(rows) else random.Random(seed).sample(rows, most)
 
 
-def _locate(source: str) -> Path | None:
-    """Where a source is on disk; None for a registry name that has to be fetched."""
-    if source in EVERYDAY.values():
-        return None
-    if source not in REGISTRY:
-        if not Path(source).exists():
-            raise InputError("unknown_data", name=source, names=", ".join(REGISTRY))
-        return Path(source)
-    root = os.environ.get("NLPDEMO_DATA_DIR")
-    if root and not (Path(root) / source).is_dir():
-        raise InputError("not_in_data_dir", name=source, folder=root)
-    return Path(root) / source if root else None
+def short_name(source: str) -> str:
+    """What a card and the page call a source: never the folders above a file."""
+    return Path(source).resolve().name if Path(source).exists() else source
 
 
-def _fetch_reviews(name: str) -> dict[str, list[Review]]:
-    return everyday.splits(name[-2:]) if name in EVERYDAY.values() else hub_data.reviews(name)
+def _review_parts(name: str, selection: Selection) -> dict[str, list[Review]]:
+    if name in EVERYDAY.values():
+        return everyday.splits(name[-2:])
+    tables = sources.tables(name, selection)
+    found = {label.lower() for table in tables.values() for label in table.labels}
+    pair = next((pair for pair in _POLAR_PAIRS if set(pair) == found), ())
+    polar = dict(zip(pair, POLAR, strict=False))
+    for table in tables.values():
+        if table.skipped:
+            count, first = len(table.skipped), table.skipped[0]
+            print(f"{table.name}: skipped {count:,} rows with no text or label, from line {first}.")
+    return {
+        split: [
+            Review(text, polar.get(label.lower(), label))
+            for text, label in zip(table.texts, table.labels, strict=True)
+        ]
+        for split, table in tables.items()
+    }
 
 
-def _splits(
-    source: str,
-    read: Callable[[Path], list[Row]],
-    download: Callable[[str], dict[str, list[Row]]],
-) -> Splits[Row]:
-    path = _locate(source)
-    if path is None:
-        parts = download(source)
-    elif path.is_dir():
-        names = ("train", "validation", "test")
-        parts = {name: read(file) for name in names for file in path.glob(f"{name}.*")}
-    else:
-        parts = {"train": read(path)}
-    test_split = REGISTRY[source].test_split if source in REGISTRY else "test"
-    train, test = parts.get("train", []), parts.pop(test_split, [])
-    validation = parts.get("validation", [])
-    held_out = min(len(train) // 10, MOST_HELD_OUT)
-    if not test:
-        train, test = _hold_out(train, held_out)
-    if source in REGISTRY and REGISTRY[source].nested_phrases:
-        train, validation = _hold_out_long_rows(train, held_out // 5)
-    elif not validation:
-        train, validation = _hold_out(train, held_out)
-    if not (train and validation and test):
-        raise InputError("too_few_rows", name=source)
-    return Splits(Path(source).name, train, validation, test, test_split)
+def _sentence_parts(name: str, selection: Selection) -> dict[str, list[Sentence]]:
+    if (path := sources.locate(name, "tagged")) is None:
+        return {k: from_columns(rows, name) for k, rows in hub.tagged(name, selection).items()}
+    return {split: read_conll(file) for split, file in sources.split_files(path).items()}
 
 
-def _hold_out(rows: list[Row], count: int) -> tuple[list[Row], list[Row]]:
-    """Set about `count` rows aside. Copies of a text all land on the same side."""
-    held = {fingerprint(row.text) for row in sample(rows, count, SPLIT_SEED)}
-    sides: tuple[list[Row], list[Row]] = ([], [])
-    for row in rows:
-        sides[fingerprint(row.text) in held].append(row)
-    return sides
+def _splits(source: str, parts: dict[str, list[Row]], stratum: Callable[[Row], str]) -> Splits[Row]:
+    """A split that the source lacks is cut from train, the same way whatever the run's seed."""
+    known = REGISTRY.get(source)
+    test_split = known.test_split if known else "test"
+    parts["test"] = parts.pop(test_split, [])
+    train = parts.get("train", [])
+    if len({fingerprint(row.text) for row in train}) < 3:
+        raise InputError("too_few_rows", name=short_name(source))
+    share = min(HELD_OUT_SHARE, MOST_HELD_OUT / len(train))
+    if known and known.nested_phrases:
+        train, parts["validation"] = _hold_out_long_rows(train, round(share * len(train)) // 5)
+    missing: list[str] = [split for split in ("validation", "test") if not parts.get(split)]
+    if missing:
+        texts, strata = [row.text for row in train], [stratum(row) for row in train]
+        cuts = stratified(texts, strata, [share] * len(missing))
+        for split, rows in zip(["train", *missing], cuts, strict=True):
+            parts[split] = [train[i] for i in sorted(rows)]
+        train = parts["train"]
+    return Splits(short_name(source), train, parts["validation"], parts["test"], test_split)
 
 
 def _hold_out_long_rows(rows: list[Row], count: int) -> tuple[list[Row], list[Row]]:
@@ -127,25 +150,33 @@ def _hold_out_long_rows(rows: list[Row], count: int) -> tuple[list[Row], list[Ro
         words = row.text.split()
         return {tuple(words[i : i + size]) for i in range(len(words) - size + 1)}
 
-    held = sample([row for row in rows if len(row.text.split()) >= 15], count, SPLIT_SEED)
+    held = sample([row for row in rows if len(row.text.split()) >= 15], count, SEED)
     taken = {run for row in held for size in range(2, 6) for run in runs(row, size)}
     return [row for row in rows if not runs(row, min(len(row.text.split()), 5)) & taken], held
 
 
 def _without_overlap(sets: list[Splits[Row]]) -> list[Splits[Row]]:
     """Across all the sets: no test text in validation, no held-out text or repeat in train."""
-    tested = {mark for splits in sets for row in splits.test for mark in row.marks}
-    held_out = tested | {mark for splits in sets for row in splits.validation for mark in row.marks}
+    distinct = {fingerprint(row.text): row.marks for splits in sets for row in splits.train}
+    uses = Counter(mark for marks in distinct.values() for mark in marks)
+    # An opening that many texts have is a form's own wording, and no sign of a copy.
+    wording = {mark for mark, count in uses.items() if count > max(len(distinct) / 100, 5)}
+
+    def marks(rows: list[Row]) -> set[str]:
+        return {m for r in rows for m in (r.marks - wording) | {fingerprint(r.text)}}
+
+    tested = marks([row for splits in sets for row in splits.test])
+    held_out = tested | marks([row for splits in sets for row in splits.validation])
     seen: set[str] = set()
     cleaned = []
     for splits in sets:
         train = []
         for row in splits.train:
-            if held_out.isdisjoint(row.marks) and (key := fingerprint(row.text)) not in seen:
+            if held_out.isdisjoint(marks([row])) and (key := fingerprint(row.text)) not in seen:
                 seen.add(key)
                 train.append(row)
-        validation = [row for row in splits.validation if tested.isdisjoint(row.marks)]
-        if not validation:
+        validation = [row for row in splits.validation if tested.isdisjoint(marks([row]))]
+        if not validation or not seen:
             raise InputError("too_few_rows", name=splits.name)
         cleaned.append(replace(splits, train=train, validation=validation))
     return cleaned

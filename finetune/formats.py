@@ -1,28 +1,26 @@
-"""The rows of one data file: labelled texts (CSV, TSV) or tagged sentences (CoNLL)."""
+"""The rows that the scripts learn from: labelled texts, and sentences tagged word by word."""
 
-import csv
-import io
-import unicodedata
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
+from nlpdemo.corpora.splits import fingerprint
 from nlpdemo.errors import InputError
+from nlpdemo.tagging.bio import chunks, is_tag
 from nlpdemo.text.files import read_text
-
-_SENTIMENTS = {"negative": 0, "positive": 1, "0": 0, "1": 1}
 
 
 @dataclass(frozen=True)
 class Review:
     text: str
-    label: int  # 0 is negative and 1 positive
+    label: str
 
     @property
     def marks(self) -> set[str]:
         """Rows that share a mark are one review, though one may have a reply or a typo."""
         whole = fingerprint(self.text)
-        return {whole[:30], whole[-30:]}
+        return {whole, whole[:30], whole[-30:]}
 
 
 @dataclass(frozen=True)
@@ -44,36 +42,13 @@ class Sentence:
         steps = (len(word) + len(separator) for word in self.words[:-1])
         return separator.join(self.words), list(accumulate(steps, initial=0))
 
-
-def fingerprint(text: str) -> str:
-    """Equal for texts that differ only in case, spaces, punctuation or character width."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold())) or text
-
-
-def read_reviews(path: Path) -> list[Review]:
-    """A table with the columns `text` and `label`, under any title and in any order."""
-    content = read_text(path)
-    try:
-        for delimiter in ",\t;":
-            rows = csv.reader(io.StringIO(content), delimiter=delimiter)
-            for row in rows:
-                header = [cell.strip().lower() for cell in row]
-                if "text" in header and "label" in header:
-                    filled = (cells for cells in rows if "".join(cells).strip())
-                    return [_review(header, cells, path, rows.line_num) for cells in filled]
-    except csv.Error as error:
-        raise InputError("unreadable_file", name=path.name, cause=error) from error
-    raise InputError("missing_columns", name=path.name)
-
-
-def _review(header: list[str], cells: list[str], path: Path, line: int) -> Review:
-    if "".join(cells[len(header) :]).strip():
-        raise InputError("ragged_row", name=path.name, line=line)
-    row = dict(zip(header, map(str.strip, cells), strict=False))
-    label = row.get("label", "")
-    if label.lower() not in _SENTIMENTS or not row.get("text"):
-        raise InputError("bad_review", name=path.name, line=line, label=label)
-    return Review(row["text"], _SENTIMENTS[label.lower()])
+    def spans(self, language: str) -> list[tuple[str, int, int]]:
+        """Each entity's label, and its offsets in the running text."""
+        _, starts = self.as_typed(language)
+        return [
+            (label, starts[first], starts[after - 1] + len(self.words[after - 1]))
+            for label, first, after in chunks(self.tags)
+        ]
 
 
 def read_conll(path: Path) -> list[Sentence]:
@@ -83,8 +58,17 @@ def read_conll(path: Path) -> list[Sentence]:
         fields = line.split()
         if not fields or fields[0] == "-DOCSTART-":
             sentences.append([])
-        elif len(fields) < 2 or not (fields[-1] == "O" or fields[-1][:2] in ("B-", "I-")):
+        elif len(fields) < 2 or not is_tag(fields[-1]):
             raise InputError("bad_conll_line", name=path.name, line=number, content=line[:60])
         else:
             sentences[-1].append((fields[0], fields[-1]))
     return [Sentence(*zip(*pairs, strict=True)) for pairs in sentences if pairs]
+
+
+def from_columns(rows: list[tuple[Any, Any]], name: str) -> list[Sentence]:
+    """Sentences from a Hub data set's column of words and its column of tags."""
+    for words, tags in rows:
+        paired = isinstance(words, list) and isinstance(tags, list) and len(words) == len(tags)
+        if not (paired and all(map(is_tag, tags))):
+            raise InputError("bad_tag_column", name=name)
+    return [Sentence(tuple(map(str, words)), tuple(tags)) for words, tags in rows if words]

@@ -1,83 +1,138 @@
-"""What every training script shares: its flags, its folders, and the record of how it ran."""
+"""How every training run begins and ends: nothing is overwritten, and nothing made is lost."""
 
 import argparse
-import io
+import hashlib
 import json
+import os
 import shlex
+import shutil
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from finetune import data, publish
 from finetune.card import record_scores, score_table
-from nlpdemo.errors import InputError, NlpdemoError
-from nlpdemo.models.folder import Manifest, Score, write_manifest
+from finetune.flags import NOT_OF_THE_MODEL
+from nlpdemo.cli import exit_on_error
+from nlpdemo.corpora.registry import REGISTRY
+from nlpdemo.corpora.sources import Selection
+from nlpdemo.errors import InputError
+from nlpdemo.models import store
+from nlpdemo.models.folder import MANIFEST, Manifest, Score, model_files, write_manifest
+
+_RECORD = "settings.json"
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError("must be 1 or more")
-    return int(text)
-
-
-def parser(script: str, description: str | None) -> argparse.ArgumentParser:
-    flags = argparse.ArgumentParser(f"python -m finetune.{script}", description=description)
-    add = flags.add_argument
-    add("--language", choices=["en", "zh"], required=True)
-    add("--data", nargs="+", metavar="NAME_OR_FILE", help="default: the shipped model's data")
-    add("--output", type=Path, required=True, metavar="DIR", help="the model folder to write")
-    add("--seed", type=int, default=42)
-    add("--max-samples", type=positive, metavar="N", help="use N rows of each split at most")
-    add("--epochs", type=positive)
-    add("--resume", action="store_true", help="continue from the last checkpoint")
-    add("--no-test", action="store_true", help="leave the test split unread, as while tuning")
-    return flags
+def is_writer() -> bool:
+    """Under torchrun every process runs the script, and only the first writes or pushes."""
+    return os.environ.get("RANK", "0") == "0"
 
 
 def start(flags: argparse.ArgumentParser, argv: Sequence[str] | None) -> argparse.Namespace:
-    """Parse the flags, and refuse a run that would overwrite or mix with an earlier one."""
+    """Parse the flags, and refuse now whatever would otherwise fail after the training."""
     argv = list(sys.argv[1:] if argv is None else argv)
     args = flags.parse_args(argv)
-    settings = {k: v for k, v in vars(args).items() if k not in ("output", "resume", "no_test")}
-    args.command = f"{flags.prog} {shlex.join(word for word in argv if word != '--resume')}"
+    if args.public and not args.push_to_hub:
+        flags.error("--public needs --push-to-hub")
+    store.check_settings()
+    settings = {k: v for k, v in vars(args).items() if k not in NOT_OF_THE_MODEL}
+    settings["the content of the data"] = _digest(args.data or [])
+    settings["the number of processes"] = os.environ.get("WORLD_SIZE", "1")
+
+    once = ("--resume", "--overwrite")
+    args.command = f"{flags.prog} {shlex.join(word for word in argv if word not in once)}"
+    args.selection = Selection(args.text_column, args.label_column, args.data_config)
     args.checkpoints = Path(f"{args.output.resolve()}.checkpoints")
-    record = args.checkpoints / "settings.json"
-    if args.resume:
-        if not record.is_file():
-            raise InputError("nothing_to_resume", folder=args.output)
-        if json.loads(record.read_text("utf-8")) != settings:
-            raise InputError("resume_differs", file=record)
-    elif args.output.is_file() or any(args.output.glob("*")):
-        raise InputError("output_exists", folder=args.output)
-    elif any(path != record for path in args.checkpoints.glob("*")):
-        raise InputError("checkpoints_exist", folder=args.checkpoints)
-    args.checkpoints.mkdir(parents=True, exist_ok=True)
-    record.write_text(json.dumps(settings), "utf-8")
+    args.draft = args.checkpoints / "model"  # the model is made here, and moved when complete
+    if is_writer():
+        _check_output(args)
+        _check_earlier_run(args, settings)
+        if args.push_to_hub:
+            publish.prepare(args.push_to_hub, args.public, _adapted_base(args))
+        if args.overwrite and not args.resume and (args.checkpoints / _RECORD).is_file():
+            shutil.rmtree(args.checkpoints)
+        args.draft.mkdir(parents=True, exist_ok=True)
+        (args.checkpoints / _RECORD).write_text(json.dumps(settings), "utf-8")
     return args
 
 
 def provenance(args: argparse.Namespace, **measured: Any) -> dict[str, Any]:
     """The `training` part of a manifest."""
-    return {"command": args.command, "data": [Path(name).name for name in args.data]} | measured
+    record = {"command": args.command, "data": list(map(data.short_name, args.data))}
+    return record | ({"terms": args.data_terms} if args.data_terms else {}) | measured
 
 
-def finish(args: argparse.Namespace, manifest: Manifest, test: Callable[[], list[Score]]) -> None:
-    """Complete the model folder. It can be used from before the test, which can take minutes."""
-    write_manifest(args.output, manifest)
-    record_scores(args.output, [])
-    if not args.no_test:
-        scores = test()
-        record_scores(args.output, scores)
+def finish(
+    args: argparse.Namespace, manifest: Manifest, test: Callable[[Path], list[Score]]
+) -> None:
+    """Score the draft, move it to the output folder, and only then push it."""
+    write_manifest(args.draft, manifest)
+    scores = [] if args.no_test else test(args.draft)
+    record_scores(args.draft, scores)
+    if scores:
         print(score_table(scores))
-    print(f"Saved the model in {args.output}. {args.checkpoints} can now be removed.")
+    _check_output(args)  # hours may have passed
+    args.output.mkdir(parents=True, exist_ok=True)
+    for file in model_files(args.output).values():
+        file.unlink()
+    for file in model_files(args.draft).values():
+        shutil.move(file, args.output / file.name)
+    shutil.rmtree(args.checkpoints)
+    print(f"Saved the model in {args.output}")
+    if args.push_to_hub:
+        publish.push(args.output, args.push_to_hub, args.public)
 
 
-def exit_on_error(main: Callable[[], None]) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a log file on Windows may not be able to hold ρ
-    try:
-        main()
-    except NlpdemoError as error:
-        sys.exit(f"error: {error}")
-    except KeyboardInterrupt:
-        sys.exit("Stopped. The same command with --resume continues from the last checkpoint.")
+def as_script(main: Callable[[], None]) -> None:
+    def resumable() -> None:
+        try:
+            main()
+        except KeyboardInterrupt as stop:
+            if not hasattr(stop, "__notes__"):  # a push has advice of its own
+                stop.add_note("The same command with --resume continues from the last checkpoint.")
+            raise
+
+    exit_on_error(resumable)
+
+
+def _check_output(args: argparse.Namespace) -> None:
+    if args.output.is_file() or any(args.output.glob("*")):
+        if not (args.output / MANIFEST).is_file():
+            raise InputError("output_not_a_model", folder=args.output)
+        if not args.overwrite:
+            raise InputError("output_exists", folder=args.output)
+
+
+def _check_earlier_run(args: argparse.Namespace, settings: dict[str, Any]) -> None:
+    record = args.checkpoints / _RECORD
+    if args.resume:
+        if not record.is_file():
+            raise InputError("nothing_to_resume", folder=args.output)
+        earlier = json.loads(record.read_text("utf-8"))
+        if changed := [name for name, value in settings.items() if earlier.get(name) != value]:
+            raise InputError("resume_differs", names=changed, file=record)
+    elif any(path.is_file() and path != record for path in args.checkpoints.rglob("*")):
+        if not record.is_file():
+            raise InputError("output_not_a_model", folder=args.checkpoints)
+        if not args.overwrite:
+            raise InputError("checkpoints_exist", folder=args.checkpoints)
+
+
+def _digest(sources: Sequence[str]) -> str:
+    """Of the user's own files, since a run resumed on other rows would not be the same run."""
+    digest = hashlib.sha256()
+    for path in (Path(source) for source in sources if source not in REGISTRY):
+        for file in filter(Path.is_file, [path, *sorted(path.glob("*"))]):
+            with file.open("rb") as content:
+                digest.update(hashlib.file_digest(content, "sha256").digest())
+    return digest.hexdigest()
+
+
+def _adapted_base(args: argparse.Namespace) -> str | None:
+    """The model that the result will need beside it, if it is going to be an adapter."""
+    is_bert = getattr(args, "model", "bert") == "bert" and hasattr(args, "method")
+    if not is_bert or args.method == "full" or args.merge:
+        return None
+    entry = store.configured(f"bert-{args.language}")
+    return str(args.base_model or entry.hub_id or entry.folder)

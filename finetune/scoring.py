@@ -10,15 +10,14 @@ from tqdm import tqdm
 
 from finetune import data
 from finetune.baseline import tfidf_logistic
+from finetune.defaults import TEST_ANALOGIES, TEST_PAIRS
 from finetune.formats import Review, Sentence
-from finetune.registry import TEST_ANALOGIES, TEST_PAIRS
 from nlpdemo import api
-from nlpdemo.classification.protocol import LABELS
+from nlpdemo.corpora.splits import SEED
 from nlpdemo.errors import InputError
 from nlpdemo.limits import MODEL_CHARACTERS
 from nlpdemo.models.folder import Score
 from nlpdemo.models.store import Source
-from nlpdemo.tagging.bio import chunks
 from nlpdemo.vectors.space import space_for
 
 
@@ -29,36 +28,40 @@ def sentiment(
     train = [row for splits in sets for row in splits.train]
     classic = tfidf_logistic(language, len(train))
     classic.fit([row.text for row in train], [row.label for row in train])
+    labels = sorted({row.label for s in sets for row in s.train + s.validation + s.test})
     scores = []
     for splits in sets:
-        rows = data.sample(splits.test, most, data.SPLIT_SEED)
+        rows = data.sample(splits.test, most, SEED)
         truth = [row.label for row in rows]
         majority = Counter(row.label for row in splits.train or train).most_common(1)[0][0]
-        answers = [_label(row, model, language) for row in tqdm(rows, splits.name, mininterval=5)]
-        result = _judge(truth, answers)
+        answers = [
+            _answer(row, model, language, labels) for row in tqdm(rows, splits.name, mininterval=5)
+        ]
+        result = _judge(truth, answers, labels)
         details = {
+            "labels": labels,
             "confusion": result["confusion"],
-            "majority": _judge(truth, [majority] * len(rows)),
-            "tfidf": _judge(truth, list(classic.predict([row.text for row in rows]))),
+            "majority": _judge(truth, [majority] * len(rows), labels),
+            "tfidf": _judge(truth, list(classic.predict([row.text for row in rows])), labels),
         }
         name, split = splits.name, splits.test_split
         scores.append(Score(name, split, "accuracy", result["accuracy"], len(rows), details))
     return scores
 
 
-def _label(row: Review, model: Source, language: str) -> int:
+def _answer(row: Review, model: Source, language: str, labels: list[str]) -> str:
     try:
-        return LABELS.index(api.sentiment(row.text[:MODEL_CHARACTERS], model, language).label)
+        return api.sentiment(row.text[:MODEL_CHARACTERS], model, language).label
     except InputError as error:
         if error.code not in ("nothing_to_read", "empty_text"):
             raise
-        return 1 - row.label  # declining to answer counts as a mistake
+        return labels[labels.index(row.label) - 1]  # declining to answer counts as a mistake
 
 
-def _judge(truth: list[int], answers: list[int]) -> dict[str, Any]:
-    matrix = confusion_matrix(truth, answers, labels=[0, 1])  # rows are true, columns predicted
+def _judge(truth: list[str], answers: list[str], labels: list[str]) -> dict[str, Any]:
+    matrix = confusion_matrix(truth, answers, labels=labels)  # rows are true, columns predicted
     return {
-        "accuracy": round(float(matrix.trace() / matrix.sum()), 6),
+        "accuracy": round(float(matrix.trace() / len(truth)), 6),
         "confusion": matrix.tolist(),
     }
 
@@ -69,17 +72,12 @@ def ner(
     """Span F1: an entity counts only if its start, end and label are all right."""
     scores = []
     for splits in sets:
-        rows = data.sample(splits.test, most, data.SPLIT_SEED)
+        rows = data.sample(splits.test, most, SEED)
         right = found = wanted = 0
         for row in tqdm(rows, splits.name, mininterval=5):
-            text, starts = row.as_typed(language)
-            gold = {
-                (label, starts[first], starts[after - 1] + len(row.words[after - 1]))
-                for label, first, after in chunks(row.tags)
-            }
-            spans = {
-                (e.label, e.start, e.end) for e in api.entities(text, model, language).entities
-            }
+            gold, (text, _) = set(row.spans(language)), row.as_typed(language)
+            result = api.entities(text[:MODEL_CHARACTERS], model, language)
+            spans = {(entity.label, entity.start, entity.end) for entity in result.entities}
             right, found, wanted = right + len(gold & spans), found + len(spans), wanted + len(gold)
         details = {"precision": _share(right, found), "recall": _share(right, wanted)}
         f1 = _share(2 * right, found + wanted)

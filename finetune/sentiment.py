@@ -1,46 +1,44 @@
-"""Train a sentiment classifier: a BiLSTM, or a LoRA adapter on BERT."""
+"""Train a BiLSTM or a BERT to tell positive from negative, or any other classes of text."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from transformers import set_seed
 
-from finetune import data, run, scoring, sentiment_bert, sentiment_lstm
-from finetune.registry import EVERYDAY, REVIEWS
-from nlpdemo.errors import InputError
+from finetune import data, flags, run, scoring, sentiment_bert, sentiment_lstm
+from finetune.defaults import EVERYDAY, REVIEWS
 
 TRAINERS = {"lstm": sentiment_lstm.train, "bert": sentiment_bert.train}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    flags = run.parser("sentiment", __doc__)
-    add = flags.add_argument
-    add("--model", choices=list(TRAINERS), required=True)
-    add("--vectors", metavar="DIR", help="lstm: start from these word vectors, not the shipped")
-    add("--batch-rows", type=run.positive, metavar="N", help="lstm: at most N rows in a batch")
-    add("--base-model", metavar="ID_OR_DIR", help="bert: default, the language's BERT")
-    add("--max-tokens", type=run.positive, default=800_000, metavar="N", help="bert: the budget")
-    args = run.start(flags, argv)
+    parser = flags.parser("sentiment", __doc__)
+    parser.add_argument("--model", choices=list(TRAINERS), required=True)
+    flags.add_trainer_flags(parser, max_tokens=800_000)
+    add = parser.add_argument_group("LSTM").add_argument
+    add("--vectors", metavar="ID_OR_DIR", help="start from these word vectors, not the app's")
+    add("--batch-rows", type=flags.positive, metavar="N", help="at most N rows in a batch")
+    args = run.start(parser, argv)
     args.data = args.data or [*REVIEWS[args.language], EVERYDAY[args.language]]
     set_seed(args.seed)
 
+    sets = data.reviews(args.data, args.selection)
+    labels = data.labels(sets)
     sets = [
         replace(
             splits,
             train=data.sample(splits.train, args.max_samples, args.seed),
             validation=data.sample(splits.validation, args.max_samples, args.seed),
         )
-        for splits in data.reviews(args.data)
+        for splits in sets
     ]
-    if len({row.label for splits in sets for row in splits.train}) < 2:
-        raise InputError("one_class", name=" ".join(args.data))
-    manifest = TRAINERS[args.model](sets, args)
-    run.finish(
-        args,
-        manifest,
-        lambda: scoring.sentiment(args.output, args.language, sets, args.max_samples),
-    )
+    data.labels([replace(splits, validation=[], test=[]) for splits in sets])  # two must be left
+    manifest = TRAINERS[args.model](sets, labels, args)
+    if run.is_writer():
+        run.finish(
+            args, manifest, lambda at: scoring.sentiment(at, args.language, sets, args.max_samples)
+        )
 
 
 if __name__ == "__main__":
-    run.exit_on_error(main)
+    run.as_script(main)

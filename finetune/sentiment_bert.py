@@ -1,16 +1,13 @@
-"""The BERT half of `finetune.sentiment`: a LoRA adapter, on the rows that teach the most."""
+"""The BERT half of `finetune.sentiment`: it learns from the rows that teach the most."""
 
 import argparse
 
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
-from transformers import AutoModelForSequenceClassification
 
-from finetune import data, lora, run, training
+from finetune import data, encoder, training
 from finetune.baseline import tfidf_logistic
 from finetune.formats import Review
 from finetune.training import Example, Schedule
-from nlpdemo.classification.protocol import LABELS
-from nlpdemo.models.catalog import BASE_MODELS
 from nlpdemo.models.folder import Manifest
 
 VALIDATION_ROWS = 150  # from each data set
@@ -22,9 +19,11 @@ def usefulness(rows: list[Review], language: str) -> list[float]:
     classifier = tfidf_logistic(language, len(rows))
     folds = StratifiedKFold(3, shuffle=True, random_state=0)
     probabilities = cross_val_predict(classifier, texts, labels, cv=folds, method="predict_proba")
-    doubts = [1 - probabilities[i, label] for i, label in enumerate(labels)]
+    columns = sorted(set(labels))
+    doubts = [1 - probabilities[i, columns.index(label)] for i, label in enumerate(labels)]
+    denied = 1 - 0.16 / len(columns)  # a sixth of the chance that a guess would have
     return [
-        (0.12 + min(doubt, 0.5)) * (doubt < 0.92) / max(len(text), 30) ** 0.7
+        (0.12 + min(doubt, 0.5)) * (doubt < denied) / max(len(text), 30) ** 0.7
         for doubt, text in zip(doubts, texts, strict=True)
     ]
 
@@ -49,19 +48,14 @@ def choose_rows(sets: list[list[Review]], args: argparse.Namespace) -> list[Revi
     ]
 
 
-def train(sets: list[data.Splits[Review]], args: argparse.Namespace) -> Manifest:
-    base = args.base_model or BASE_MODELS[args.language]
-    tokenizer = lora.load_tokenizer(base, args.language)
+def train(sets: list[data.Splits[Review]], labels: list[str], args: argparse.Namespace) -> Manifest:
+    base = encoder.Base(args.language, args.base_model)
 
     def encode(rows: list[Review]) -> list[Example]:
-        return [Example(tokenizer(r.text, truncation=True)["input_ids"], r.label) for r in rows]
+        return [Example(base.encode(r.text)["input_ids"], labels.index(r.label)) for r in rows]
 
     rows = choose_rows([splits.train for splits in sets], args)
     held_out = [row for s in sets for row in data.sample(s.validation, VALIDATION_ROWS, 0)]
-    model = lora.adapt(AutoModelForSequenceClassification, base, "SEQ_CLS", list(LABELS))
-    schedule = Schedule(args.epochs or 1, learning_rate=5e-4, batch_tokens=640, checks=3)
-    report = training.fit(model, encode(rows), encode(held_out), schedule, args)
-
-    lora.save(model, tokenizer, args.output)
-    config = {"base_model": base, "labels": LABELS}
-    return Manifest("sentiment", "lora", args.language, config, run.provenance(args, **report))
+    schedule = Schedule(epochs=1, learning_rate=5e-4, batch_tokens=640, checks=3)
+    examples = encode(rows), encode(held_out)
+    return encoder.fine_tune(base, "sentiment", labels, examples, schedule, args)

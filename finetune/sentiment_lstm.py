@@ -2,7 +2,6 @@
 
 import argparse
 from collections import Counter
-from pathlib import Path
 
 import torch
 from safetensors.torch import save_file
@@ -13,14 +12,14 @@ from finetune import data, run, training
 from finetune.formats import Review
 from finetune.training import Example, Schedule
 from nlpdemo.classification.network import SPECIAL_TOKENS, UNKNOWN, BiLSTM, lstm_tokens
-from nlpdemo.classification.protocol import LABELS
-from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.folder import WEIGHTS, Manifest, write_vocabulary
-from nlpdemo.vectors.storage import read_vectors
+from nlpdemo.vectors.space import MODELS, VectorSpace, space_for
 
 EMBEDDING_SIZE = 128
 HIDDEN_SIZE = 128
 BORROWED_WORDS = 12_000  # common words that the reviews lack are still known by their vectors
+BATCH_TOKENS = 1024
+FEWEST_STEPS, MOST_EPOCHS = 200, 30  # a small data set is read more than the usual three times
 WORD_DROPOUT = 0.1
 LABEL_SMOOTHING = 0.1  # some labels are wrong, so the network should never be quite sure
 
@@ -40,9 +39,9 @@ class WithLoss(nn.Module):
         return (nn.functional.cross_entropy(logits, labels, label_smoothing=LABEL_SMOOTHING),)
 
 
-def starting_vectors(folder: Path) -> dict[str, Tensor]:
+def starting_vectors(space: VectorSpace) -> dict[str, Tensor]:
     """The vectors of those words that can be a token, cut down to the embedding's size."""
-    words, vectors = read_vectors(folder)
+    words, vectors = space.words, space.vectors
     size = min(EMBEDDING_SIZE, *vectors.shape)
     reduced = torch.zeros(len(words), EMBEDDING_SIZE)
     reduced[:, :size] = torch.from_numpy(PCA(size, random_state=0).fit_transform(vectors))
@@ -50,9 +49,9 @@ def starting_vectors(folder: Path) -> dict[str, Tensor]:
     return {w: row for w, row in zip(words, reduced, strict=True) if w in lstm_tokens(w)}
 
 
-def train(sets: list[data.Splits[Review]], args: argparse.Namespace) -> Manifest:
+def train(sets: list[data.Splits[Review]], labels: list[str], args: argparse.Namespace) -> Manifest:
     rows = [row for splits in sets for row in splits.train]
-    vectors = starting_vectors(Path(args.vectors or SHIPPED / f"vectors-{args.language}"))
+    vectors = starting_vectors(space_for([], args.vectors or MODELS[0], args.language))
     counts = Counter(token for row in rows for token in lstm_tokens(row.text))
     seen = [token for token, count in counts.most_common() if count > 2 or token in vectors]
     vocabulary = list(dict.fromkeys(SPECIAL_TOKENS + seen + list(vectors)[:BORROWED_WORDS]))
@@ -60,7 +59,10 @@ def train(sets: list[data.Splits[Review]], args: argparse.Namespace) -> Manifest
 
     def encode(rows: list[Review]) -> list[Example]:
         return [
-            Example([ids.get(t, UNKNOWN) for t in lstm_tokens(r.text, ids)] or [UNKNOWN], r.label)
+            Example(
+                [ids.get(t, UNKNOWN) for t in lstm_tokens(r.text, ids)] or [UNKNOWN],
+                labels.index(r.label),
+            )
             for r in rows
         ]
 
@@ -68,22 +70,22 @@ def train(sets: list[data.Splits[Review]], args: argparse.Namespace) -> Manifest
         "vocabulary_size": len(vocabulary),
         "embedding_size": EMBEDDING_SIZE,
         "hidden_size": HIDDEN_SIZE,
-        "classes": len(LABELS),
+        "labels": labels,
     }
-    network = BiLSTM(**config)
+    network = BiLSTM(len(vocabulary), EMBEDDING_SIZE, HIDDEN_SIZE, len(labels))
     with torch.no_grad():
         network.embedding.weight *= 0.1
         for token in ids.keys() & vectors.keys():
             network.embedding.weight[ids[token]] = vectors[token]
 
     held_out = [row for splits in sets for row in splits.validation]
-    epochs = args.epochs or 3
-    schedule = Schedule(
-        epochs, learning_rate=2e-3, batch_tokens=1024, checks=2 * epochs, batch_rows=args.batch_rows
-    )
-    report = training.fit(WithLoss(network), encode(rows), encode(held_out), schedule, args)
+    examples = encode(rows)
+    steps = len(training.batches(examples, BATCH_TOKENS, args.batch_rows))
+    epochs = args.epochs or min(max(FEWEST_STEPS // steps, 3), MOST_EPOCHS)
+    schedule = Schedule(epochs, 2e-3, BATCH_TOKENS, min(2 * epochs, 10), args.batch_rows)
+    report = training.fit(WithLoss(network), examples, encode(held_out), schedule, args)
 
-    args.output.mkdir(parents=True, exist_ok=True)
-    save_file(network.half().cpu().state_dict(), args.output / WEIGHTS)
-    write_vocabulary(args.output, vocabulary)
+    if run.is_writer():
+        save_file(network.half().cpu().state_dict(), args.draft / WEIGHTS)
+        write_vocabulary(args.draft, vocabulary)
     return Manifest("sentiment", "lstm", args.language, config, run.provenance(args, **report))

@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +11,8 @@ from typing import Any
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from transformers import Trainer, TrainingArguments
-from transformers.trainer_utils import get_last_checkpoint
+
+from finetune import checkpoints
 
 IGNORED = -100  # a label that the loss passes over
 
@@ -44,7 +46,7 @@ def batches(
 
 
 def collate(items: list[list[Example]]) -> dict[str, torch.Tensor]:
-    (batch,) = items  # to Trainer, one of our batches is a single item
+    batch = [example for item in items for example in item]  # to Trainer, our batch is one item
     ids = [torch.tensor(example.ids) for example in batch]
     labels = [torch.tensor(example.label) for example in batch]
     return {
@@ -77,20 +79,23 @@ def fit(
     """Train, leave the checkpoint of least validation loss in `model`, and report on the run."""
     random.Random(args.seed).shuffle(train)
     train_batches = batches(train, schedule.batch_tokens, schedule.batch_rows)
-    interval = math.ceil(len(train_batches) * schedule.epochs / schedule.checks)
+    steps = math.ceil(len(train_batches) / int(os.environ.get("WORLD_SIZE", 1))) * schedule.epochs
+    interval = math.ceil(steps / schedule.checks)
     arguments = TrainingArguments(
         output_dir=str(args.checkpoints),
         seed=args.seed,
         num_train_epochs=schedule.epochs,
-        learning_rate=schedule.learning_rate,
+        learning_rate=args.learning_rate or schedule.learning_rate,
         warmup_steps=0.05,
+        bf16=args.bf16,
+        use_cpu=not torch.accelerator.is_available(),  # or torchrun's processes would not meet
         per_device_train_batch_size=1,
         per_device_eval_batch_size=1,
         logging_steps=max(interval // 5, 1),
         eval_strategy="steps",
         eval_steps=interval,
         save_steps=interval,
-        save_total_limit=2,
+        save_total_limit=3,  # the best, the last, and the one that is being written
         load_best_model_at_end=True,
         label_names=["labels"],
         prediction_loss_only=True,
@@ -98,18 +103,25 @@ def fit(
         dataloader_pin_memory=False,
         report_to="none",
     )
+    saver = checkpoints.Checkpoints()
     trainer = Trainer(
         model,
         arguments,
         data_collator=collate,
         train_dataset=train_batches,
         eval_dataset=batches(validation, schedule.batch_tokens),
+        callbacks=[saver],
     )
-    trainer.train(get_last_checkpoint(args.checkpoints) if args.resume else None)
+    with saver.catching_signals():
+        trainer.train(checkpoints.latest(args.checkpoints) if args.resume else None)
+    trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)
+    trainer.accelerator.wait_for_everyone()  # the checkpoints may now go
+    trainer.accelerator.end_training()
     log = trainer.state.log_history
     return {
         "rows": len(train),
         "tokens": sum(len(example.ids) for example in train),
+        "training_loss": [[e["step"], round(e["loss"], 4)] for e in log if "loss" in e],
         "validation_loss": [[e["step"], round(e["eval_loss"], 4)] for e in log if "eval_loss" in e],
         "best_step": trainer.state.best_global_step,
     }

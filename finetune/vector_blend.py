@@ -6,7 +6,8 @@ from sklearn.decomposition import PCA
 from tqdm import tqdm
 from transformers import AutoModel
 
-from finetune import lora, training
+from finetune import training
+from finetune.encoder import Base
 from finetune.training import Example
 from nlpdemo.vectors.storage import Matrix, unit
 
@@ -27,12 +28,13 @@ def _reduce(vectors: Matrix, whiten: bool) -> Matrix:
     return unit(PCA(size, whiten=whiten, random_state=0).fit_transform(vectors))
 
 
-def bert_vectors(words: list[str], base: str, language: str) -> Matrix:
+def bert_vectors(words: list[str], base: Base) -> Matrix:
     """Each word read on its own: the mean over its pieces of a middle layer's output."""
     device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
-    tokenizer = lora.load_tokenizer(base, language)
-    model = AutoModel.from_pretrained(base)
-    model.encoder.layer = model.encoder.layer[:LAYER]
+    tokenizer = base.tokenizer
+    model = AutoModel.from_pretrained(
+        base.folder, num_hidden_layers=min(base.config.num_hidden_layers, LAYER)
+    )
     model.to(device)
     examples = [Example(ids, row) for row, ids in enumerate(tokenizer(words)["input_ids"])]
     vectors = np.zeros((len(words), model.config.hidden_size), np.float32)

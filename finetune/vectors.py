@@ -3,6 +3,7 @@
 import argparse
 import random
 from collections.abc import Sequence
+from itertools import islice, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -10,16 +11,17 @@ from gensim.models import Word2Vec
 from scipy.stats import spearmanr
 from tqdm import tqdm
 
-from finetune import data, run, scoring, vector_blend
-from finetune.registry import CORPORA, VALIDATION_PAIRS
+from finetune import data, flags, run, scoring, vector_blend
+from finetune.defaults import CORPORA, VALIDATION_PAIRS
+from finetune.encoder import Base
 from nlpdemo.errors import InputError
-from nlpdemo.models.catalog import BASE_MODELS
 from nlpdemo.models.folder import Manifest
 from nlpdemo.text.segmentation import dictionary_frequency, terms
 from nlpdemo.vectors.storage import Matrix, unit, write_vectors
 
 TINY_CORPUS = 1_000_000  # words
 LEARNING_RATE = 0.04
+LOSS_LINES = 1000
 NOISE = 0.01  # in ρ on a few hundred pairs. A tie goes to the later epoch, whose steps were finer
 
 
@@ -27,7 +29,7 @@ def write_corpus(args: argparse.Namespace) -> Path:
     """Segment once into a file that gensim reads at full speed, in a shuffled order."""
     path: Path = args.checkpoints / "corpus.txt"
     if not path.exists():
-        lines = data.sample(data.passages(args.data), args.max_samples, args.seed)
+        lines = data.sample(data.passages(args.data, args.selection), args.max_samples, args.seed)
         random.Random(args.seed).shuffle(lines)
         partial = path.with_suffix(".partial")
         with partial.open("w", encoding="utf-8", newline="\n") as file:
@@ -86,6 +88,24 @@ def agreement(words: list[str], vectors: Matrix, pairs: list[list[str]]) -> floa
     return round(float(spearmanr(cosines, [rating for *_, rating in known]).statistic), 4)
 
 
+def loss(model: Word2Vec, corpus: Path) -> float:
+    """The mean of −ln σ(word · neighbour) − Σ ln σ(−word · random word), on the first lines.
+
+    gensim's own figure is a float32 sum, which stops growing on a large corpus.
+    """
+    row, draw = model.wv.key_to_index, np.random.default_rng(0)
+    kept = model.wv.expandos["sample_int"] / 2**32  # training skips most of the commonest words
+    with corpus.open(encoding="utf-8") as file:
+        lines = [[row[w] for w in line.split() if w in row] for line in islice(file, LOSS_LINES)]
+    thinned = ([word for word in line if draw.random() < kept[word]] for line in lines)
+    pairs = np.array([pair for line in thinned for pair in pairwise(line)][:10_000] or [(0, 0)])
+    chances = draw.integers(model.cum_table[-1], size=(len(pairs), model.negative))
+    others = np.hstack([pairs[:, 1:], model.cum_table.searchsorted(chances)])  # (pairs, 1 + k)
+    scores = np.einsum("pd,pkd->pk", model.wv.vectors[pairs[:, 0]], model.syn1neg[others])
+    scores[:, 0] *= -1
+    return round(float(np.logaddexp(0, scores).sum(axis=1).mean()), 4)
+
+
 def train(args: argparse.Namespace) -> tuple[Word2Vec, Matrix]:
     """Run the epochs. Returns the model and the vectors of the epoch that validated best."""
     corpus, checkpoint = write_corpus(args), args.checkpoints / "word2vec"
@@ -94,9 +114,9 @@ def train(args: argparse.Namespace) -> tuple[Word2Vec, Matrix]:
         model = Word2Vec.load(str(checkpoint))
     else:
         model = new_model(corpus, args)
-        model.curve = []
+        model.losses, model.agreements = [], []  # each point is [epoch, value]
     rates = np.linspace(LEARNING_RATE, 1e-4, args.epochs + 1)
-    for epoch in tqdm(range(len(model.curve), args.epochs), "Epochs"):
+    for epoch in tqdm(range(len(model.losses), args.epochs), "Epochs"):
         model.train(
             corpus_file=str(corpus),
             total_words=model.corpus_total_words,
@@ -108,9 +128,10 @@ def train(args: argparse.Namespace) -> tuple[Word2Vec, Matrix]:
         commonest = slice(args.vocabulary)
         score = agreement(model.wv.index_to_key[commonest], centre(vectors[commonest]), pairs)
         tqdm.write(f"Epoch {epoch + 1}: validation ρ {score}")
-        if score is None or all(score > earlier - NOISE for earlier in model.curve):
+        if score is None or all(score > earlier - NOISE for _, earlier in model.agreements):
             model.best = vectors
-        model.curve.append(score)
+        model.losses.append([epoch + 1, loss(model, corpus)])
+        model.agreements += [] if score is None else [[epoch + 1, score]]
         with (partial := checkpoint.with_suffix(".partial")).open("wb") as file:
             model.save(file)  # given a name instead, gensim spreads a large model over files
         partial.replace(checkpoint)
@@ -118,29 +139,33 @@ def train(args: argparse.Namespace) -> tuple[Word2Vec, Matrix]:
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    flags = run.parser("vectors", __doc__)
-    flags.add_argument("--dimensions", type=run.positive, default=256)
-    flags.add_argument("--vocabulary", type=run.positive, default=30_000, help="words to keep")
-    flags.add_argument("--workers", type=run.positive, default=1, help="more is not repeatable")
-    flags.add_argument("--blend-bert", action="store_true", help="join with BERT's vectors")
-    flags.set_defaults(epochs=6)
-    args = run.start(flags, argv)
+    parser = flags.parser("vectors", __doc__)
+    add = parser.add_argument
+    add("--dimensions", type=flags.positive, default=256)
+    add("--vocabulary", type=flags.positive, default=30_000, help="words to keep")
+    add("--workers", type=flags.positive, default=1, help="more is faster, but not repeatable")
+    add("--blend-bert", action="store_true", help="join with BERT's vectors")
+    parser.set_defaults(epochs=6)
+    args = run.start(parser, argv)
+    if not run.is_writer():
+        return  # gensim has threads of its own, and no use for torchrun's processes
     args.data = args.data or CORPORA[args.language]
+    base = Base(args.language) if args.blend_bert else None
 
     model, vectors = train(args)
     rows = chosen_rows(model, args.vocabulary, args.language)
     words, vectors = [model.wv.index_to_key[row] for row in rows], centre(vectors[rows])
-    blended = {"blend": BASE_MODELS[args.language]} if args.blend_bert else {}
-    if blended:
-        bert = vector_blend.bert_vectors(words, blended["blend"], args.language)
-        vectors = vector_blend.blend(vectors, bert)
-    args.output.mkdir(parents=True, exist_ok=True)
-    write_vectors(args.output, words, vectors)
-    config = {"words": len(vectors), "dimensions": vectors.shape[1]} | blended
-    training = run.provenance(args, tokens=model.corpus_total_words, validation_rho=model.curve)
+    if base:
+        vectors = vector_blend.blend(vectors, vector_blend.bert_vectors(words, base))
+    write_vectors(args.draft, words, vectors)
+    example = next((word for word in words[len(words) // 50 :] if word.isalpha()), words[0])
+    config = {"words": len(vectors), "dimensions": vectors.shape[1], "example": example}
+    config |= {"blend": base.entry.hub_id or base.entry.name} if base else {}
+    curves = {"training_loss": model.losses, "validation_rho": model.agreements}
+    training = run.provenance(args, tokens=model.corpus_total_words, **curves)
     manifest = Manifest("vectors", "skip-gram", args.language, config, training)
-    run.finish(args, manifest, lambda: scoring.vectors(args.output, args.language))
+    run.finish(args, manifest, lambda folder: scoring.vectors(folder, args.language))
 
 
 if __name__ == "__main__":
-    run.exit_on_error(main)
+    run.as_script(main)

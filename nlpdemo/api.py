@@ -97,7 +97,10 @@ def analogy(
 
 
 def sentiment(text: str, model: Source = "bert", language: str | None = None) -> Verdict:
-    """Positive or negative, by "bert" or "lstm". All of the text is read."""
+    """Positive or negative, by "bert" or "lstm". All of the text is read.
+
+    A model of your own answers with its own labels.
+    """
     text = limits.check_text(text, limits.MODEL_CHARACTERS)
     return judge(text, model, model_language(text, language))
 

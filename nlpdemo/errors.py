@@ -2,13 +2,14 @@
 
 import tomllib
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 
 @cache
 def messages() -> dict[str, dict[str, str]]:
     """Each error code's message template, by language."""
-    return tomllib.loads(files("nlpdemo").joinpath("errors.toml").read_text("utf-8"))
+    tables = (Path(__file__).parent / "messages").glob("*.toml")
+    return {k: v for file in tables for k, v in tomllib.loads(file.read_text("utf-8")).items()}
 
 
 class NlpdemoError(Exception):
@@ -34,3 +35,7 @@ class InputError(NlpdemoError, ValueError):
 
 class ModelError(NlpdemoError):
     """A model cannot be found, downloaded or used for this task."""
+
+
+class HubError(NlpdemoError):
+    """The Hugging Face Hub refused an upload, or did not answer."""

@@ -1,6 +1,13 @@
 """What the environment decides."""
 
 import os
+import re
+from pathlib import Path
+
+MODEL_PREFIX = "NLPDEMO_MODEL_"
+HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+
+_THREAD_POOLS = ("OMP", "MKL", "OPENBLAS", "RAYON")
 
 
 def host() -> str:
@@ -9,7 +16,31 @@ def host() -> str:
     return os.environ.get("GRADIO_SERVER_NAME") or default
 
 
-def threads() -> int | None:
-    """A Space's quota. Left to itself, torch would start a thread for each of the host's cores."""
-    cores = os.environ.get("CPU_CORES")
-    return max(int(float(cores)), 1) if cores else None
+def on_zero_gpu() -> bool:
+    return os.environ.get("SPACES_ZERO_GPU", "").lower() in ("1", "t", "true")
+
+
+def data_folder() -> Path | None:
+    """Local copies of the registry's data sets, one folder each."""
+    folder = os.environ.get("NLPDEMO_DATA_DIR")
+    return Path(folder) if folder else None
+
+
+def model_variable(key: str) -> str:
+    """The variable that replaces a catalog entry: NLPDEMO_MODEL_NER_BERT_ZH for ner-bert-zh."""
+    return MODEL_PREFIX + key.upper().replace("-", "_")
+
+
+def model_variables() -> dict[str, str]:
+    """Those that are set. An empty one asks for the built-in model."""
+    return {k: v.strip() for k, v in os.environ.items() if k.startswith(MODEL_PREFIX)}
+
+
+def follow_cpu_quota() -> None:
+    """Left alone, torch and NumPy start a thread for each core of the host, not of the Space.
+
+    They read these variables once, so this must run before either is imported.
+    """
+    if cores := os.environ.get("CPU_CORES"):
+        for pool in _THREAD_POOLS:
+            os.environ[f"{pool}_NUM_THREADS"] = str(max(int(float(cores)), 1))

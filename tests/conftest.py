@@ -1,10 +1,60 @@
+import os
+import shutil
 import string
+import time
+from unittest import mock
 
 import pytest
 from hypothesis import settings
 
+from tests.hub.server import Hub
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_operator_settings():
+    """`nlpdemo --model` sets variables, which must not outlive a test."""
+    own = {k: v for k, v in os.environ.items() if not k.startswith("NLPDEMO_")}
+    with mock.patch.dict(os.environ, own, clear=True):
+        yield
+
+
+@pytest.fixture
+def hub(monkeypatch, tmp_path):
+    """A Hub on loopback, with an empty cache, for this process and any that it starts."""
+    import datasets
+    from huggingface_hub import constants, hf_api
+    from huggingface_hub.utils import _http
+
+    from nlpdemo.models import store
+
+    server, home = Hub(), tmp_path / "home"
+    for name, value in server.environment(home).items():
+        monkeypatch.setenv(name, value)
+    # The clients read those variables once, on import.
+    template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+    monkeypatch.setattr(constants, "ENDPOINT", server.url)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(home / "hub"))
+    monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(home / "token"))
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
+    monkeypatch.setattr(hf_api.api, "endpoint", server.url)
+    monkeypatch.setattr(datasets.config, "HF_ENDPOINT", server.url)
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", home / "datasets")
+    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)  # another host
+    monkeypatch.setattr(_http, "time", mock.Mock(wraps=time, sleep=lambda _: None))  # in retries
+    monkeypatch.setattr(store, "_loaded", {})
+
+    def empty_cache():
+        shutil.rmtree(home, ignore_errors=True)
+        store._loaded.clear()
+
+    server.empty_cache = empty_cache
+    yield server
+    server.shutdown()
+    server.server_close()
 
 
 @pytest.fixture(scope="session")

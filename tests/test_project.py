@@ -8,7 +8,6 @@ import sys
 import zipfile
 from pathlib import Path
 
-import yaml
 from gradio_client import Client
 
 from nlpdemo import limits
@@ -33,6 +32,10 @@ def test_the_wheel_holds_every_file_and_serves_the_app_from_elsewhere(tmp_path):
         assert wanted - set(wheel.namelist()) == set()
         wheel.extractall(installed := tmp_path / "installed")
 
+    dry_run = [sys.executable, "-m", "nlpdemo", "deploy", "me/demo", "--dry-run"]
+    listed = subprocess.check_output(dry_run, cwd=installed, text=True).split()
+    assert {name for name in wanted if name.startswith("nlpdemo")} < set(listed)
+
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [sys.executable, "-u", "-m", "nlpdemo", "--port", str(port)]
@@ -43,12 +46,6 @@ def test_the_wheel_holds_every_file_and_serves_the_app_from_elsewhere(tmp_path):
             assert client.predict("猫", "猫", api_name="/similarity") > 0.999
         finally:
             server.kill()
-
-
-def test_the_front_matter_names_the_pinned_gradio():
-    front = yaml.safe_load((ROOT / "README.md").read_text("utf-8").split("---")[1])
-    assert f"gradio=={front['sdk_version']}" in (ROOT / "requirements.txt").read_text().split()
-    assert len(front["short_description"]) <= 60 and (ROOT / front["app_file"]).is_file()
 
 
 def test_the_examples_in_the_api_docs_run():

@@ -62,7 +62,7 @@ def test_sentiment(model, text, label):
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_short_everyday_sentences(model, language):
     rows = everyday.splits(language)["validation"]
-    right = [(api.sentiment(row.text, model).positive > 0.5) == row.label for row in rows]
+    right = [api.sentiment(row.text, model).label == row.label for row in rows]
     assert sum(right) / len(right) >= 0.7
 
 
@@ -154,4 +154,4 @@ def test_the_shipped_weights_are_small_and_hold_no_pickle():
     files = [path for path in SHIPPED.rglob("*") if path.is_file()]
     sizes = [path.stat().st_size for path in files]
     assert max(sizes) < 10_000_000 and sum(sizes) < 60_000_000
-    assert {path.suffix for path in files} <= {".json", ".md", ".safetensors", ".txt"}
+    assert {path.suffix for path in files} <= {".json", ".md", ".safetensors", ".svg", ".txt"}

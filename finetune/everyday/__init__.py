@@ -8,14 +8,17 @@ import random
 import tomllib
 from pathlib import Path
 
-from finetune.formats import Review, read_reviews
+from finetune.formats import Review
+from nlpdemo.classification.protocol import POLAR
+from nlpdemo.text.tables import read_table
 
 ROWS = 4000
 _FOLDER = Path(__file__).parent
 
 
 def splits(language: str) -> dict[str, list[Review]]:
-    written = {s: read_reviews(_FOLDER / f"{language}-{s}.csv") for s in ("validation", "test")}
+    tables = {s: read_table(_FOLDER / f"{language}-{s}.csv") for s in ("validation", "test")}
+    written = {s: list(map(Review, table.texts, table.labels)) for s, table in tables.items()}
     return {"train": compose(language)} | written
 
 
@@ -33,5 +36,5 @@ def compose(language: str) -> list[Review]:
             word=draw.choice(words[polarity]),
             opposite=draw.choice(words[1 - polarity]),
         )
-        rows.append(Review(text + draw.choice(grammar["endings"]), polarity ^ flips))
+        rows.append(Review(text + draw.choice(grammar["endings"]), POLAR[polarity ^ flips]))
     return rows

@@ -9,26 +9,28 @@ from safetensors.torch import load_file
 from torch.nn.utils.rnn import pad_sequence
 
 from nlpdemo.classification.network import PADDING, UNKNOWN, BiLSTM, lstm_tokens
-from nlpdemo.classification.protocol import Reading
+from nlpdemo.classification.protocol import Logits, Reading
 from nlpdemo.models.folder import WEIGHTS, read_vocabulary
 
 
 class LstmClassifier:
     def __init__(self, folder: Path, config: dict[str, Any]) -> None:
         self.ids = {token: i for i, token in enumerate(read_vocabulary(folder))}
-        self.network = BiLSTM(**config).eval()
+        self.labels: list[str] = config["labels"]
+        sizes = config["embedding_size"], config["hidden_size"]
+        self.network = BiLSTM(len(self.ids), *sizes, len(self.labels)).eval()
         self.network.load_state_dict(load_file(folder / WEIGHTS))
         self.parameters = sum(tensor.numel() for tensor in self.network.parameters())
 
-    def log_odds(self, texts: Sequence[str]) -> list[float]:
+    def logits(self, texts: Sequence[str]) -> Logits:
         rows = [
             [self.ids.get(token, UNKNOWN) for token in lstm_tokens(text, self.ids)]
             for text in texts
         ]
         ids = pad_sequence([torch.tensor(row or [UNKNOWN]) for row in rows], batch_first=True)
         with torch.inference_mode():
-            logits = self.network(ids, ids != PADDING)  # (texts, 2)
-        return [float(positive - negative) for negative, positive in logits]
+            logits: Logits = self.network(ids, ids != PADDING).double().numpy()
+        return logits
 
     def read(self, text: str) -> Reading:
         tokens = lstm_tokens(text, self.ids)

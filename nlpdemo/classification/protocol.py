@@ -1,10 +1,15 @@
-"""What the tab, the metrics and the tests ask of any sentiment model."""
+"""What the tab, the metrics and the tests ask of any text classifier."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-LABELS = ("negative", "positive")
+import numpy as np
+from numpy.typing import NDArray
+
+POLAR = ("negative", "positive")
+
+Logits = NDArray[np.float64]  # (texts, labels)
 
 
 @dataclass(frozen=True)
@@ -17,9 +22,10 @@ class Reading:
 
 
 class Classifier(Protocol):
+    labels: list[str]
     parameters: int
 
-    def log_odds(self, texts: Sequence[str]) -> list[float]:
-        """ln(P(positive) / P(negative)) for each text, whatever else is in the batch."""
+    def logits(self, texts: Sequence[str]) -> Logits:
+        """Each text's score for each label, before softmax, whatever else is in the batch."""
 
     def read(self, text: str) -> Reading: ...

@@ -1,11 +1,12 @@
 """One model's verdict on one text."""
 
-import math
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from nlpdemo.classification.protocol import LABELS, Classifier, Reading
+from scipy.special import softmax
+
+from nlpdemo.classification.protocol import POLAR, Classifier, Reading
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
@@ -17,16 +18,26 @@ MODELS = ("lstm", "bert")
 @dataclass(frozen=True)
 class Verdict:
     label: str
-    positive: float  # a probability
+    positive: float | None  # a probability; None from a model with no label "positive"
+    probabilities: dict[str, float]  # by label
     model: str
     language: str
     parameters: int
     seconds: float
     reading: Reading
 
+    @property
+    def polar(self) -> bool:
+        """Whether the choice was between negative and positive alone."""
+        return self.probabilities.keys() == set(POLAR)
+
+
+def catalog_key(model: store.Source, language: str) -> str:
+    return f"sentiment-{model}-{language}"
+
 
 def find(model: store.Source, language: str) -> Entry:
-    return store.choose(model, MODELS, f"sentiment-{model}-{language}", language)
+    return store.choose(model, MODELS, catalog_key(model, language), language)
 
 
 def load_classifier(folder: Path) -> Classifier:
@@ -40,11 +51,6 @@ def load_classifier(folder: Path) -> Classifier:
     return BertClassifier(folder)
 
 
-def probability(log_odds: float) -> float:
-    """The softmax of [negative, positive], which depends only on their difference."""
-    return (1 + math.tanh(log_odds / 2)) / 2  # 1 / (1 + e^−x), but it cannot overflow
-
-
 def judge(text: str, model: store.Source, language: str) -> Verdict:
     entry = find(model, language)
     classifier = store.load(entry, load_classifier)
@@ -52,7 +58,16 @@ def judge(text: str, model: store.Source, language: str) -> Verdict:
     if len(reading.unknown) == reading.tokens:
         raise InputError("nothing_to_read", name=entry.name)
     started = time.perf_counter()
-    positive = probability(classifier.log_odds([text])[0])
+    shares = softmax(classifier.logits([text])[0])
     seconds = time.perf_counter() - started
-    label = LABELS[positive >= 0.5]
-    return Verdict(label, positive, entry.name, language, classifier.parameters, seconds, reading)
+    probabilities = dict(zip(classifier.labels, shares.tolist(), strict=True))
+    return Verdict(
+        classifier.labels[shares.argmax()],
+        probabilities.get("positive"),
+        probabilities,
+        entry.name,
+        language,
+        classifier.parameters,
+        seconds,
+        reading,
+    )

@@ -13,6 +13,7 @@ from nlpdemo.errors import InputError
 from nlpdemo.generation.protocol import LanguageModel
 from nlpdemo.generation.sampling import Sampling, filtered, ranking, softmax
 from nlpdemo.models import store
+from nlpdemo.models.catalog import Entry
 from nlpdemo.progress import track
 from nlpdemo.text.byte_alphabet import spell
 from nlpdemo.text.language import check_language, detect
@@ -54,11 +55,19 @@ def load_language_model(folder: Path) -> LanguageModel:
     return Gpt2(folder)
 
 
-def model_for(prompt: str, model: store.Source, language: str | None) -> LanguageModel:
+def find(prompt: str, model: store.Source, language: str | None) -> Entry:
     language = check_language(language) or detect(prompt) or "en"
     if model in MODELS and language != "en":
         raise InputError("english_model")
-    return store.load(store.choose(model, MODELS, f"{model}-en", language), load_language_model)
+    return store.choose(model, MODELS, f"{model}-en", language)
+
+
+def model_for(prompt: str, model: store.Source, language: str | None) -> LanguageModel:
+    return store.load(find(prompt, model, language), load_language_model)
+
+
+def new_seed() -> int:
+    return secrets.randbelow(100_000)  # short enough to read out to a class
 
 
 def stream(
@@ -67,7 +76,7 @@ def stream(
     """The continuation so far, after each token. It only ever holds whole characters."""
     most = min(limits.NEW_TOKENS, model.context - 1)
     new_tokens = limits.check_integer("max_new_tokens", new_tokens, 1, most)
-    seed = secrets.randbelow(100_000) if seed is None else seed
+    seed = new_seed() if seed is None else seed
     seed = limits.check_integer("seed", seed, 0, LARGEST_SEED)
     random = np.random.default_rng(seed)  # this call's own, so nobody else can advance it
     decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")

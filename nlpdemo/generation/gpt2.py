@@ -17,7 +17,7 @@ class Gpt2:
     def __init__(self, folder: Path) -> None:
         self.model = load_transformer(folder, "AutoModelForCausalLM", "generation")
         if not isinstance(self.model.tokenizer.decoder, ByteLevel):
-            raise ModelError("wrong_task", name=folder.name, task="byte-level generation")
+            raise ModelError("not_for_generation")
         self.context = self.model.positions
         self.end_token = self.model.special["eos"]
 
@@ -29,8 +29,11 @@ class Gpt2:
 
     def step(self, tokens: Sequence[int], memory: Any = None) -> tuple[Vector, Any]:
         """The memory is the key-value cache, so each token is read only once."""
+        network = self.model.network
+        ids = torch.tensor([tokens], device=network.device)
         with torch.inference_mode():
-            output = self.model.network(
-                torch.tensor([tokens]), cache=memory, use_cache=True, logits_to_keep=1
-            )
-        return output.logits[0, -1].double().numpy(), output.cache
+            output = network(ids, cache=memory, use_cache=True, logits_to_keep=1)
+        return output.logits[0, -1].cpu().double().numpy(), output.cache
+
+    def move_to(self, device: str) -> None:
+        self.model.network.to(device)

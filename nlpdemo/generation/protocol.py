@@ -17,3 +17,6 @@ class LanguageModel(Protocol):
 
     def step(self, tokens: Sequence[int], memory: Any = None) -> tuple[Vector, Any]:
         """Read more tokens. Returns the next token's logits, and the memory for the next step."""
+
+    def move_to(self, device: str) -> None:
+        """From now on, compute on this torch device."""

@@ -23,7 +23,12 @@ _NETWORK = ("config.json", "model.safetensors", "tokenizer_config.json")
 CATALOG = {
     entry.key: entry
     for entry in [
+        # What `finetune/` adapts unless told otherwise.
         Entry("bert-zh", "bert-base-chinese", _BERT_ZH, (*_NETWORK, "vocab.txt")),
+        Entry(
+            "bert-en", "bert-base-cased", "google-bert/bert-base-cased", (*_NETWORK, "vocab.txt")
+        ),
+        # The tabs' own.
         Entry("gpt2-en", "GPT-2", _GPT2, (*_NETWORK, "tokenizer.json")),
         Entry("sentiment-bert-en", "DistilBERT", _DISTILBERT, (*_NETWORK, "vocab.txt")),
         Entry("sentiment-bert-zh", "BERT + LoRA"),
@@ -40,5 +45,4 @@ CATALOG = {
     ]
 }
 
-# What `finetune/` adapts unless told otherwise.
-BASE_MODELS = {"zh": _BERT_ZH, "en": "google-bert/bert-base-cased"}
+VOCABULARIES = ("wordpiece-en", "wordpiece-zh", "bpe-en")

@@ -12,12 +12,22 @@ MANIFEST = "nlpdemo.json"
 SCORES = "scores.json"
 WEIGHTS = "model.safetensors"
 VOCABULARY = "vocab.txt"
+CARD = "README.md"
+CURVES = "curves.svg"
+
+# All that a model folder can consist of. Nothing else in one is ever uploaded or replaced.
+_OWN_FILES = (MANIFEST, SCORES, WEIGHTS, VOCABULARY, CARD, CURVES)
+_LIBRARY_FILES = (
+    *("config.json", "adapter_config.json", "adapter_model.safetensors"),
+    *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"),
+)
+MODEL_FILES = _OWN_FILES + _LIBRARY_FILES
 
 
 @dataclass(frozen=True)
 class Manifest:
     task: str  # "vectors", "sentiment" or "ner"
-    architecture: str  # "skip-gram", "lstm" or "lora"
+    architecture: str  # "skip-gram", "lstm", "lora", or "transformer" for a whole one
     language: str
     config: dict[str, Any]  # what it takes to rebuild the network
     training: dict[str, Any] = field(default_factory=dict)  # command, data, validation curve
@@ -31,6 +41,10 @@ class Score:
     value: float
     count: int  # the rows, questions or pairs that were scored
     details: dict[str, Any] = field(default_factory=dict)  # coverage, baselines, confusion matrix
+
+
+def model_files(folder: Path) -> dict[str, Path]:
+    return {name: folder / name for name in MODEL_FILES if (folder / name).is_file()}
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
@@ -69,5 +83,5 @@ def _read(path: Path) -> dict[str, Any]:
     content: dict[str, Any] = json.loads(path.read_text("utf-8"))
     version = content.pop("format_version", None)
     if version != FORMAT_VERSION:
-        raise ModelError("unknown_format", name=path.parent.name, version=version)
+        raise ModelError("unknown_format", version=version)
     return content

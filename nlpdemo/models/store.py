@@ -1,37 +1,57 @@
 """Finds a model's files and loads them once. It knows no topic: the caller brings the loader."""
 
 import os
-import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
-from huggingface_hub import snapshot_download, try_to_load_from_cache
-
+from nlpdemo import settings
 from nlpdemo.errors import InputError, ModelError, NlpdemoError
-from nlpdemo.models.catalog import CATALOG, SHIPPED, Entry
-from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.catalog import CATALOG, SHIPPED, VOCABULARIES, Entry
+from nlpdemo.models.download import cached, download
+from nlpdemo.models.folder import Score, read_manifest, read_scores
 from nlpdemo.progress import Progress, report
 
 T = TypeVar("T")
 Source = str | PathLike[str]
 
-_SAFE_FILES = ["*.json", "*.txt", "model*.safetensors", "adapter_model.safetensors"]
-
 _loaded: dict[tuple[Entry, object], Any] = {}
 _locks: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)
 
 
-def choose(model: Source, built_in: Collection[str], key: str, language: str) -> Entry:
-    """The catalog entry `key` where `model` is a built-in name; otherwise a folder or a Hub id."""
-    if isinstance(model, str) and model in built_in:
+def configured(key: str) -> Entry:
+    """The catalog's entry, or what the operator has put in its place."""
+    variable = settings.model_variable(key)
+    if not (source := settings.model_variables().get(variable)):
         return CATALOG[key]
-    if not isinstance(model, str | PathLike) or (entry := entry_for(model)) is None:
+    if (entry := entry_for(source)) is None:
+        raise ModelError("bad_model_setting", variable=variable)
+    return replace(entry, files=CATALOG[key].files) if key in VOCABULARIES else entry
+
+
+def is_replaced(key: str) -> bool:
+    return configured(key) != CATALOG[key]
+
+
+def check_settings() -> None:
+    """A misspelt variable would otherwise leave the built-in model in place without a word."""
+    for variable in settings.model_variables().keys() - map(settings.model_variable, CATALOG):
+        raise InputError("unknown_model_setting", variable=variable, choices=list(CATALOG))
+
+
+def choose(model: Source, built_in: Collection[str], key: str, language: str) -> Entry:
+    """The entry `key` where `model` is a built-in name; otherwise a folder or a Hub id."""
+    if isinstance(model, str) and model in built_in:
+        entry: Entry | None = configured(key)
+    else:
+        entry = entry_for(model) if isinstance(model, str | PathLike) else None
+    if entry is None:
         raise InputError("unknown_model", name=model, choices=", ".join(built_in))
-    manifest = load(entry, read_manifest)
+    manifest = load(entry, read_manifest) if entry != CATALOG.get(key) else None
     if manifest and manifest.language != language:
         raise InputError(f"model_for_{manifest.language}", name=entry.name)
     return entry
@@ -44,10 +64,25 @@ def entry_for(source: Source) -> Entry | None:
         # With the time in its key, a folder that is trained again is loaded again.
         written = max((file.stat().st_mtime_ns for file in folder.iterdir()), default=0)
         return Entry(f"{folder}@{written}", folder.name, folder=folder)
-    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", name := str(source)):
+    if not settings.HUB_ID.fullmatch(name := str(source)):
         return None
     known = [entry for entry in CATALOG.values() if entry.hub_id == name]
     return known[0] if known else Entry(name, name, hub_id=name)
+
+
+def base_of(folder: Path) -> Entry | None:
+    """The model that an adapter was trained on. No setting replaces it, as no other would fit."""
+    manifest = read_manifest(folder)
+    if manifest is None or manifest.architecture != "lora":
+        return None
+    if (base := entry_for(manifest.config["base_model"])) is None:
+        raise ModelError("missing_base_model")
+    return base
+
+
+def scores(entry: Entry) -> list[Score]:
+    """Those in the model's own folder. Ours of the published models ship with the package."""
+    return read_scores(SHIPPED / entry.key) if entry.key in CATALOG else load(entry, read_scores)
 
 
 def load(entry: Entry, loader: Callable[[Path], T]) -> T:
@@ -60,10 +95,12 @@ def load(entry: Entry, loader: Callable[[Path], T]) -> T:
             try:
                 if key not in _loaded:
                     _loaded[key] = loader(folder)
-            except NlpdemoError:
+            except NlpdemoError as error:
+                error.details.setdefault("name", entry.name)  # a loader sees only a folder
                 raise
             except Exception as error:  # each file format fails with a type of its own
-                raise ModelError("damaged_model", name=entry.name, cause=_kind(error)) from error
+                cause = type(error).__name__  # its text can hold paths
+                raise ModelError("damaged_model", name=entry.name, cause=cause) from error
     model: T = _loaded[key]
     return model
 
@@ -71,22 +108,12 @@ def load(entry: Entry, loader: Callable[[Path], T]) -> T:
 def locate(entry: Entry) -> Path:
     """The folder with the entry's files. The network is used only if the cache lacks one."""
     if entry.hub_id is None:
-        return entry.folder or SHIPPED / entry.key
-    cached = [try_to_load_from_cache(entry.hub_id, file) for file in entry.files]
-    if cached and all(isinstance(path, str) for path in cached):
-        return Path(str(cached[0])).parent
+        folder = entry.folder or SHIPPED / entry.key
+        for file in entry.files:
+            if not (folder / file).is_file():
+                raise ModelError("missing_model_file", name=entry.name, file=file)
+        return folder
+    if found := cached(entry.hub_id, entry.files):
+        return found
     report(Progress("downloading", entry.name))
-    try:
-        wanted = list(entry.files) or _SAFE_FILES
-        folder = Path(snapshot_download(entry.hub_id, allow_patterns=wanted))
-        # Offline, the client answers with whatever part of the snapshot it has.
-        if not all((folder / file).is_file() for file in entry.files):
-            raise ConnectionError
-    except Exception as error:
-        raise ModelError("download_failed", name=entry.hub_id, cause=_kind(error)) from error
-    return folder
-
-
-def _kind(error: Exception) -> str:
-    """The cause without its text, which can hold paths that are no business of a visitor's."""
-    return type(error).__name__
+    return download(entry.hub_id, entry.files)

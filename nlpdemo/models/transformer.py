@@ -10,13 +10,18 @@ import torch
 from tokenizers import Encoding, Tokenizer
 from torch import Tensor
 
-from nlpdemo import settings
 from nlpdemo.errors import ModelError
 from nlpdemo.models import store
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.progress import track
 
 BATCH_TOKENS = 512
+
+_HEADS = {
+    "sentiment": ("ForSequenceClassification",),
+    "ner": ("ForTokenClassification",),
+    "generation": ("ForCausalLM", "LMHeadModel"),
+}
 
 # While it loads a model, `transformers` patches torch for the whole process.
 _loading = threading.Lock()
@@ -37,6 +42,10 @@ class Transformer:
         """How many tokens the network can see at once."""
         return int(self.network.config.max_position_embeddings)
 
+    @property
+    def window(self) -> int:
+        return window(self.network.config)
+
     def encode(self, text: str) -> Encoding:
         return self.tokenizer.encode(text, add_special_tokens=False)
 
@@ -54,6 +63,12 @@ class Transformer:
         return [results[i] for i in range(len(sequences))]
 
 
+def window(config: Any) -> int:
+    """The most tokens of text for an encoder: two places go to [CLS] and [SEP]."""
+    reserved = 2 if config.pad_token_id == 1 else 0  # RoBERTa counts positions from its padding id
+    return min(int(config.max_position_embeddings) - reserved, 512) - 2
+
+
 def _batches(sequences: Sequence[Sequence[int]]) -> Iterator[list[int]]:
     """Indices, grouped so that sequences of like length run together."""
     batch: list[int] = []
@@ -69,34 +84,43 @@ def _batches(sequences: Sequence[Sequence[int]]) -> Iterator[list[int]]:
 def load_transformer(folder: Path, auto_class: str, task: str) -> Transformer:
     """`auto_class` names the head, as in "AutoModelForCausalLM". An untrained one is refused."""
     manifest = read_manifest(folder)
-    if manifest and manifest.task != task:
-        raise ModelError("wrong_task", name=folder.name, task=task)
-    adapter = manifest.config if manifest and manifest.architecture == "lora" else None
-    source, options = folder, {}
-    if adapter:
-        if (base := store.entry_for(adapter["base_model"])) is None:
-            raise FileNotFoundError(adapter["base_model"])
-        source, options = store.locate(base), {"id2label": dict(enumerate(adapter["labels"]))}
+    if manifest.task != task if manifest else not (folder / "config.json").is_file():
+        raise ModelError(f"not_for_{task}")
+    base = store.base_of(folder)
+    source = store.locate(base) if base else folder
 
     with _loading:
         import transformers
 
         transformers.logging.set_verbosity_error()  # missing weights are checked below
         transformers.logging.disable_progress_bar()
-        if threads := settings.threads():
-            torch.set_num_threads(threads)
-        network, found = getattr(transformers, auto_class).from_pretrained(
-            source, dtype=torch.float32, use_safetensors=True, output_loading_info=True, **options
+        kind = getattr(transformers, auto_class)
+        config = transformers.AutoConfig.from_pretrained(source)
+        # One head's weights can fit another's shape, so the saved class must be the wanted one.
+        if not base and not all(x.endswith(_HEADS[task]) for x in config.architectures or []):
+            raise ModelError(f"not_for_{task}")
+        if base and manifest:
+            config.id2label, config.problem_type = dict(enumerate(manifest.config["labels"])), None
+        network, found = kind.from_pretrained(
+            source,
+            config=config,
+            dtype=torch.float32,
+            output_loading_info=True,
+            ignore_mismatched_sizes=bool(base),  # the adapter brings its own head
         )
-        if adapter:
+        if base:
             from peft import PeftModel
 
-            network = PeftModel.from_pretrained(network, str(folder)).merge_and_unload()
+            # On ZeroGPU, peft would choose a GPU that is not there.
+            adapted = PeftModel.from_pretrained(network, str(folder), torch_device="cpu")
+            network = adapted.merge_and_unload()
         elif found["missing_keys"]:
-            raise ModelError("wrong_task", name=folder.name, task=task)
+            raise ModelError(f"not_for_{task}")
         wrapper = transformers.AutoTokenizer.from_pretrained(folder)
 
     tokenizer = wrapper.backend_tokenizer
+    if tokenizer.get_vocab_size() <= len(wrapper.all_special_ids):  # made up, for want of files
+        raise ModelError("missing_model_file", file="tokenizer.json")
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text, not a control token

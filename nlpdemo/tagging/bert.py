@@ -9,7 +9,7 @@ from torch import Tensor
 from nlpdemo.errors import ModelError
 from nlpdemo.models.transformer import load_transformer
 from nlpdemo.models.windows import windows
-from nlpdemo.tagging.bio import best_path
+from nlpdemo.tagging.bio import best_path, is_tag
 from nlpdemo.tagging.entities import TaggedWord
 from nlpdemo.tagging.units import passages, tagging_units
 from nlpdemo.text.patterns import is_word
@@ -23,16 +23,17 @@ OVERLAP = 40
 class BertTagger:
     def __init__(self, folder: Path) -> None:
         self.model = load_transformer(folder, "AutoModelForTokenClassification", "ner")
-        if "O" not in self.model.labels:
-            raise ModelError("wrong_task", name=folder.name, task="ner")
+        self.tags = self.model.labels
+        if "O" not in self.tags or not all(map(is_tag, self.tags)):
+            raise ModelError("not_for_ner")
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
         lines = passages(text)
         encodings = [self.model.encode(line.text) for line in lines]
         scores = self._score_pieces([encoding.ids for encoding in encodings])
-        tags, tagged = self.model.labels, []
+        tags, tagged = self.tags, []
         for line, encoding, rows in zip(lines, encodings, scores, strict=True):
-            words, pieces = _first_pieces(tagging_units(line.text, language), encoding.offsets)
+            words, pieces = first_pieces(tagging_units(line.text, language), encoding.offsets)
             word_rows = rows[pieces]  # (words, tags)
             path = best_path(word_rows.numpy(), tags, [is_word(word.text) for word in words])
             for word, row, best in zip(words, word_rows, path, strict=True):
@@ -42,18 +43,18 @@ class BertTagger:
 
     def _score_pieces(self, lines: list[list[int]]) -> list[Tensor]:
         """Log-probabilities, (pieces, tags) for each line. Windows split their overlap in half."""
-        parts = [(i, w) for i, ids in enumerate(lines) for w in windows(len(ids), WINDOW, OVERLAP)]
+        size = min(WINDOW, self.model.window)
+        overlap = min(OVERLAP, size // 3)
+        parts = [(i, w) for i, ids in enumerate(lines) for w in windows(len(ids), size, overlap)]
         logits = self.model.logits([lines[i][window.start : window.stop] for i, window in parts])
-        scores = [torch.zeros(len(ids), len(self.model.labels)) for ids in lines]
+        scores = [torch.zeros(len(ids), len(self.tags)) for ids in lines]
         for (i, window), rows in zip(parts, logits, strict=True):
-            skip = OVERLAP // 2 if window.start else 0
+            skip = overlap // 2 if window.start else 0
             scores[i][window.start + skip : window.stop] = rows[1 + skip : 1 + len(window)]
         return [rows.log_softmax(dim=1) for rows in scores]
 
 
-def _first_pieces(
-    units: list[Span], offsets: list[tuple[int, int]]
-) -> tuple[list[Span], list[int]]:
+def first_pieces(units: list[Span], offsets: list[tuple[int, int]]) -> tuple[list[Span], list[int]]:
     """Each word with the index of its first piece. The tokenizer drops invisible characters."""
     ends = [end for _, end in offsets]
     words, pieces = [], []

@@ -6,6 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 
+def is_tag(tag: object) -> bool:
+    return isinstance(tag, str) and (tag == "O" or (tag[:2] in ("B-", "I-") and len(tag) > 2))
+
+
 def may_follow(previous: str, tag: str) -> bool:
     return not tag.startswith("I-") or previous[2:] == tag[2:]
 

@@ -32,9 +32,12 @@ class Entities:
     words: list[TaggedWord]
     model: str
     language: str
+    labels: list[str]  # every kind of entity that the model knows
 
 
 class Tagger(Protocol):
+    tags: list[str]
+
     def tag(self, text: str, language: str) -> list[TaggedWord]:
         """Every word to the end of the text. In Chinese each character is tagged."""
 
@@ -51,13 +54,15 @@ def load_tagger(folder: Path) -> Tagger:
 
 def recognise(text: str, model: store.Source, language: str) -> Entities:
     entry = find(model, language)
-    words = store.load(entry, load_tagger).tag(text, language)
+    tagger = store.load(entry, load_tagger)
+    words = tagger.tag(text, language)
     entities = []
     for label, first, after in chunks([word.tag for word in words]):
         start, end = words[first].start, words[after - 1].end
         confidence = fmean(word.probability for word in words[first:after])
         entities.append(Entity(text[start:end], start, end, label, confidence))
-    return Entities(entities, words, entry.name, language)
+    labels = sorted({tag[2:] for tag in tagger.tags if tag != "O"})
+    return Entities(entities, words, entry.name, language, labels)
 
 
 def interleave(text: str, entities: Sequence[Entity]) -> list[tuple[str, Entity | None]]:

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import regex
-from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers
 
 from nlpdemo import limits
-from nlpdemo.errors import InputError
+from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
-from nlpdemo.models.catalog import CATALOG
 from nlpdemo.text.byte_alphabet import piece_bytes, spell
 from nlpdemo.text.language import check_language, detect
 from nlpdemo.text.patterns import HAN, narrow
@@ -34,6 +33,7 @@ class Token(Span):
 class Tokenization:
     tokens: list[Token]
     vocabulary: str | None = None  # the model that the ids belong to
+    cased: bool = False  # a WordPiece vocabulary with capitals; for others, text is lower-cased
 
 
 def by_character(text: str) -> Tokenization:
@@ -55,17 +55,17 @@ def by_word(
 
 def by_wordpiece(text: str, language: str | None = None) -> Tokenization:
     """Each BERT has its own vocabulary. A third language gets the English one's."""
-    entry = CATALOG[
-        "wordpiece-zh" if (check_language(language) or detect(text)) == "zh" else "wordpiece-en"
-    ]
-    encoding = store.load(entry, load_wordpiece).encode(text)
+    chinese = (check_language(language) or detect(text)) == "zh"
+    entry = store.configured("wordpiece-zh" if chinese else "wordpiece-en")
+    tokenizer = store.load(entry, load_wordpiece)
+    encoding = tokenizer.encode(text)
     rows = zip(encoding.offsets, encoding.tokens, encoding.ids, strict=True)
     tokens = [Token(text[a:b], a, b, piece, id, piece == "[UNK]") for (a, b), piece, id in rows]
-    return Tokenization(tokens, entry.name)
+    return Tokenization(tokens, entry.name, cased=not tokenizer.normalizer.lowercase)
 
 
 def by_bpe(text: str) -> Tokenization:
-    entry = CATALOG["bpe-en"]
+    entry = store.configured("bpe-en")
     encoding = store.load(entry, load_bpe).encode(text)
     tokens = []
     for (a, b), letters, id in zip(encoding.offsets, encoding.tokens, encoding.ids, strict=True):
@@ -87,13 +87,18 @@ def group_bytes(tokens: Sequence[Token]) -> list[list[Token]]:
 
 def load_wordpiece(folder: Path) -> Tokenizer:
     tokenizer = Tokenizer(models.WordPiece.from_file(str(folder / "vocab.txt"), unk_token="[UNK]"))
-    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=True)
+    if None in map(tokenizer.token_to_id, ("[UNK]", "##s")):
+        raise ModelError("not_a_vocabulary", kind="WordPiece")
+    tokenizer.normalizer = normalizers.BertNormalizer(lowercase=tokenizer.token_to_id("A") is None)
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     return tokenizer
 
 
 def load_bpe(folder: Path) -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    if not isinstance(tokenizer.decoder, decoders.ByteLevel):
+        raise ModelError("not_a_vocabulary", kind="byte-level BPE")
+    tokenizer.post_processor = None  # it may add tokens that are not in the text, or trim spaces
     tokenizer.encode_special_tokens = True  # a typed "<|endoftext|>" is text like any other
     return tokenizer
 

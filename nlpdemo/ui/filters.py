@@ -30,6 +30,8 @@ def percent(share: float) -> str:
 
 def large(count: int, language: str) -> str:
     """English counts in millions, and Chinese in 万 and 亿."""
+    if count < (100_000 if language == "zh" else 1_000_000):
+        return f"{count:,} " if language == "zh" else f"{count:,}"
     if language == "zh":
         return f"{count / 1e8:.2f} 亿" if count >= 1e8 else f"{count / 1e4:.0f} 万"
     return f"{count / 1e6:.1f} million"

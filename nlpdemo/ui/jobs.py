@@ -1,5 +1,6 @@
 """A tab's work runs on a thread of its own, so that the page can show progress and stop it."""
 
+import contextvars
 import queue
 import threading
 from collections.abc import Callable, Iterator
@@ -22,7 +23,8 @@ class Job:
         self.progress = Progress("waiting")
         self.stopped = False
         self._results: queue.SimpleQueue[View | Exception | None] = queue.SimpleQueue()
-        threading.Thread(target=self._run, args=[work, turns], daemon=True).start()
+        request = contextvars.copy_context()  # ZeroGPU finds the visitor's quota through it
+        threading.Thread(target=request.run, args=[self._run, work, turns], daemon=True).start()
 
     def stop(self) -> None:
         """Nothing more is drawn, and the work ends when it next reports progress."""

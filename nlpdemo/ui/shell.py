@@ -5,6 +5,7 @@ from typing import Any
 import gradio as gr
 
 from nlpdemo import settings
+from nlpdemo.models import store
 from nlpdemo.ui import endpoints, theme, warm_up
 from nlpdemo.ui.page import INTERNAL, Page
 from nlpdemo.ui.panel import Panel
@@ -25,6 +26,7 @@ _MARK_LANGUAGE = "(language) => { document.documentElement.lang = language; retu
 
 
 def build() -> gr.Blocks:
+    store.check_settings()
     with gr.Blocks(title="nlpdemo", analytics_enabled=False, fill_width=True) as demo:
         page = Page(first_tab=next(iter(TABS)))
         with gr.Row(elem_id="header"):

@@ -58,5 +58,12 @@ class Strings:
     def __contains__(self, key: str) -> bool:
         return key in catalogue()
 
+    def label(self, name: str) -> str:
+        """A class's name. Only those that our own models use are translated."""
+        return self(key) if (key := f"common.labels.{name}") in self else name
+
+    def dataset(self, name: str) -> str:
+        return self(key) if (key := f"common.data.{name}") in self else name
+
     def render(self, template: str, **values: object) -> str:
         return _templates.get_template(f"{template}.html").render(t=self, **values)

@@ -17,6 +17,7 @@ from nlpdemo.ui.strings import Strings
 
 Data = dict[Any, Any]  # Gradio's inputs or updates, by component
 JOBS_AT_ONCE = 4  # on each tab
+UNQUEUED = INTERNAL | {"queue": False}
 
 
 @dataclass(frozen=True)
@@ -46,8 +47,11 @@ class Wiring:
         picks = [output.select for output in panel.outputs.values() if isinstance(output, gr.HTML)]
         self.listen(picks, self.pick)
         for button, example in panel.example_buttons:
-            self.listen([button.click], self._example_runner(example))
-        panel.stop.click(self.stop, self.page.visit, queue=False, **INTERNAL)
+            # Run as a second step: the click may also end an edit, whose run must not come last.
+            fill = self._filler(example)
+            filled = button.click(fill, None, list(panel.fields.values()), **UNQUEUED)
+            filled.then(self.run, **self._options())
+        panel.stop.click(self.stop, self.page.visit, **UNQUEUED)
 
     def listen(self, triggers: list[Any], listener: Callable[..., Iterator[Data]]) -> None:
         gr.on(triggers, listener, **self._options())
@@ -96,13 +100,8 @@ class Wiring:
         if job := visit.tabs[self.panel.tab].job:
             job.stop()
 
-    def _example_runner(self, example: Example) -> Callable[[Data], Iterator[Data]]:
-        def run_example(data: Data) -> Iterator[Data]:
-            values = self._components(self.defaults | example.fields)
-            yield values
-            yield from self._draw(data | values)
-
-        return run_example
+    def _filler(self, example: Example) -> Callable[[], Data]:
+        return lambda: self._components(self.defaults | example.fields)
 
     def _draw(self, data: Data, **situation: Any) -> Iterator[Data]:
         state: TabState = data[self.page.visit].tabs[self.panel.tab]

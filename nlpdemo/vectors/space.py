@@ -104,7 +104,7 @@ def check_word(word: str) -> str:
 def load_space(folder: Path) -> VectorSpace:
     manifest = read_manifest(folder)
     if manifest is None or manifest.task != "vectors":
-        raise ModelError("wrong_task", name=folder.name, task="vectors")
+        raise ModelError("not_for_vectors")
     return VectorSpace(*read_vectors(folder))
 
 

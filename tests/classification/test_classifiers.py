@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -6,9 +7,9 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import pipeline
 
 from nlpdemo import api
-from nlpdemo.classification.attribution import MOST_WORDS, leave_one_out
+from nlpdemo.classification.attribution import MOST_WORDS, leave_one_out, log_odds
 from nlpdemo.classification.network import BiLSTM, lstm_tokens
-from nlpdemo.classification.sentiment import load_classifier, probability
+from nlpdemo.classification.sentiment import load_classifier
 from nlpdemo.models.catalog import SHIPPED
 from tests.strategies import awkward_text
 
@@ -26,8 +27,24 @@ def classifier(request, bert_folder):
 
 
 def test_the_softmax_of_2_and_1_is_negative():
-    assert 1 - probability(1 - 2) == pytest.approx(0.7311, abs=1e-4)
-    assert (probability(-1e6), probability(1e6)) == (0, 1)
+    lexicon = Lexicon()
+    lexicon.logits = lambda texts: np.array([[2.0, 1.0]] * len(texts))
+    (word,) = leave_one_out(lexicon, "fine", "negative").words
+    assert word.without == pytest.approx(0.7311, abs=1e-4)
+
+
+def test_log_odds_among_three_labels():
+    assert log_odds(np.log([[0.5, 0.3, 0.2]]), 1) == pytest.approx([np.log(0.3 / 0.7)])
+
+
+def test_a_model_answers_with_its_own_labels(with_head):
+    folder = with_head("AutoModelForSequenceClassification", ["sports", "health", "money"])
+    scores = pipeline("text-classification", str(folder), top_k=None)(["a good game"])[0]
+    verdict = api.sentiment("a good game", folder)
+    assert verdict.probabilities == pytest.approx(
+        {s["label"]: s["score"] for s in scores}, abs=1e-5
+    )
+    assert (verdict.label, verdict.positive) == (scores[0]["label"], None)
 
 
 @pytest.mark.parametrize("width", [4, 10, 50])
@@ -47,14 +64,14 @@ def test_the_lstm_equals_torchs_packed_one_at_any_padding(width):
 
 @given(mates=st.lists(awkward_text, max_size=4))
 def test_batch_mates_never_change_a_result(classifier, mates):
-    (alone,) = classifier.log_odds(["i love this film"])
-    together = classifier.log_odds([*mates, "i love this film", "so " * 50])
+    (alone,) = classifier.logits(["i love this film"])
+    together = classifier.logits([*mates, "i love this film", "so " * 50])
     assert together[-2] == pytest.approx(alone, abs=1e-4)
 
 
 def test_the_end_of_a_long_text_counts(classifier):
-    a, b = classifier.log_odds(["the " * 700 + "superb", "the " * 700 + "awful"])
-    assert a != b
+    a, b = classifier.logits(["the " * 700 + "superb", "the " * 700 + "awful"])
+    assert any(a != b)
 
 
 def test_bert_equals_the_pipeline_whatever_the_order_of_its_labels(bert_folder):
@@ -76,15 +93,17 @@ def test_typed_english_gives_the_tokens_of_the_treebank():
 
 
 class Lexicon:
-    def log_odds(self, texts):
-        return [2.0 * text.count("good") - 3.0 * text.count("差") for text in texts]
+    labels = ("negative", "positive")
+
+    def logits(self, texts):
+        return np.array([[3.0 * text.count("差"), 2.0 * text.count("good")] for text in texts])
 
 
 def test_leaving_a_word_out_recovers_its_weight():
-    words = leave_one_out(Lexicon(), "good food，服务差").words
+    words = leave_one_out(Lexicon(), "good food，服务差", "positive").words
     assert {w.text: w.effect for w in words} == {"good": 2, "food": 0, "，": 0, "服务": 0, "差": -3}
 
 
 def test_a_long_text_says_how_much_of_it_was_explained():
-    attribution = leave_one_out(Lexicon(), "good " * 600)
+    attribution = leave_one_out(Lexicon(), "good " * 600, "positive")
     assert (len(attribution.words), attribution.total_words) == (MOST_WORDS, 600)

@@ -1,16 +1,17 @@
-import bz2
 import gzip
-import lzma
+import io
 import threading
 
 import datasets
 import pytest
 
-from finetune import data, everyday, hub_data
-from finetune.formats import Review, Sentence, fingerprint, read_conll, read_reviews
+from finetune import data, everyday
+from finetune.formats import Review, Sentence, read_conll
+from nlpdemo.corpora import hub as hub_data
+from nlpdemo.corpora.sources import Selection
+from nlpdemo.corpora.splits import fingerprint
 from nlpdemo.errors import InputError
-
-CLEAN = "text,label\n房间很干净,1\n"
+from tests.hub.server import Repository
 
 
 def write_set(folder, **splits):
@@ -20,36 +21,6 @@ def write_set(folder, **splits):
             "text,label\n" + "".join(f"{t},1\n" for t in texts), "utf-8"
         )
     return str(folder)
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        CLEAN.encode(),
-        CLEAN.encode("gbk"),
-        CLEAN.encode("utf-8-sig"),
-        CLEAN.encode("utf-16"),
-        "My reviews\r\n\r\nLabel;Text;id\r\nPositive;房间很干净;7\r\n;;\r\n".encode(),
-        CLEAN.replace(",", "\t").encode(),
-    ],
-)
-def test_a_table_as_people_save_it(tmp_path, content):
-    (tmp_path / "rows.csv").write_bytes(content)
-    assert read_reviews(tmp_path / "rows.csv") == [Review("房间很干净", 1)]
-
-
-@pytest.mark.parametrize(
-    ("content", "cause"),
-    [
-        ("a,b\nx,1\n", "columns text and label"),
-        ("text,label\nok,1\nfine,neutral\n", "line 3.*neutral"),
-        ("label,text\n1,good, really\n", "line 2.*quotes"),
-    ],
-)
-def test_a_table_that_cannot_be_read_names_the_cause(tmp_path, content, cause):
-    (tmp_path / "rows.csv").write_text(content)
-    with pytest.raises(InputError, match=cause):
-        read_reviews(tmp_path / "rows.csv")
 
 
 def test_conll(tmp_path):
@@ -87,15 +58,6 @@ def test_a_test_review_with_a_reply_added_is_not_trained_or_validated_on(tmp_pat
     assert [row.text for row in splits.train + splits.validation] == ["one", "two"]
 
 
-@pytest.mark.parametrize("suffix", [".gz", ".xz", ".bz2"])
-def test_a_damaged_archive_is_named(tmp_path, suffix):
-    whole = {".gz": gzip, ".xz": lzma, ".bz2": bz2}[suffix].compress(CLEAN.encode() * 50)
-    for damaged in (whole[:-12], whole[:10] + b"\xff" * 20):
-        (tmp_path / f"rows{suffix}").write_bytes(damaged)
-        with pytest.raises(InputError, match="could not be read"):
-            read_reviews(tmp_path / f"rows{suffix}")
-
-
 def test_one_file_is_split_with_its_repeats_on_one_side(tmp_path):
     folder = write_set(tmp_path / "a", train=[f"row {i % 50}" for i in range(100)])
     (splits,) = data.reviews([f"{folder}/train.csv"])
@@ -127,23 +89,66 @@ def test_the_everyday_checks_are_not_in_training(language):
     }
 
 
-@pytest.fixture
-def no_local_data(monkeypatch):
-    monkeypatch.delenv("NLPDEMO_DATA_DIR", raising=False)
+def test_texts_that_all_open_alike_are_not_taken_for_copies(tmp_path):
+    rows = [f"Course feedback form of this semester: answer {i}" for i in range(100)]
+    (splits,) = data.reviews([write_set(tmp_path / "a", train=rows)])
+    assert (len(splits.train), len(splits.validation), len(splits.test)) == (80, 10, 10)
 
 
-def test_the_hubs_integer_tags_become_names(no_local_data, monkeypatch):
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [("1 0", "positive negative"), ("好评 差评", "positive negative"), ("0 1 2", "0 1 2")],
+)
+def test_only_a_pair_of_labels_is_read_as_sentiment(tmp_path, written, read):
+    rows = [f"{label} {i},{label}" for i in range(5) for label in written.split()]
+    (tmp_path / "a.csv").write_text("\n".join(["text,label", *rows]), "utf-8")
+    (splits,) = data.reviews([str(tmp_path / "a.csv")])
+    found = {row.text.split()[0]: row.label for row in splits.train}
+    assert found == dict(zip(written.split(), read.split(), strict=True))
+
+
+def put_dataset(hub, name, **splits):
+    files = {}
+    for split, rows in splits.items():
+        rows.to_parquet(content := io.BytesIO())
+        files[f"{split}.parquet"] = content.getvalue()
+    hub.repositories["dataset", name] = Repository(files=files)
+
+
+def test_any_hub_data_set_with_its_columns_named(hub):
+    kinds = datasets.ClassLabel(names=["who", "when", "where"])
+
+    def questions(numbers, secret=False):
+        rows = [{"q": f"q{i}", "a": f"a{i}", "kind": -1 if secret else i % 3} for i in numbers]
+        return datasets.Dataset.from_list(rows).cast_column("kind", kinds)
+
+    put_dataset(hub, "me/quiz", train=questions(range(30)), test=questions([99], secret=True))
+    with pytest.raises(InputError, match=r"which column.*q, a, kind"):
+        data.reviews(["me/quiz"])
+    (splits,) = data.reviews(["me/quiz"], Selection("q", "kind"))
+    rows = splits.train + splits.validation + splits.test
+    assert set(rows) == {Review(f"q{i}", kinds.names[i % 3]) for i in range(30)}
+    assert (splits.name, len(splits.test)) == ("me/quiz", 3)
+    assert data.passages(["me/quiz"], Selection("a")) == [f"a{i}" for i in range(30)]
+
+
+def test_a_registry_name_is_fetched_and_its_numbers_are_named(hub):
+    rows = datasets.Dataset.from_list([{"review": f"饭{i}", "label": i % 2} for i in range(20)])
+    put_dataset(hub, "XiangPan/waimai_10k", train=rows)
+    assert data.labels(data.reviews(["waimai-10k"])) == ["negative", "positive"]
+
+
+def test_the_hubs_integer_tags_become_names(hub):
+    rows = datasets.Dataset.from_list([{"w": [f"x{i}", "Oslo"], "t": [0, 1]} for i in range(9)])
     tags = datasets.List(datasets.ClassLabel(names=["O", "B-LOC"]))
-    features = datasets.Features(
-        {"tokens": datasets.List(datasets.Value("string")), "ner_tags": tags}
-    )
-    rows = datasets.Dataset.from_dict({"tokens": [["in", "Oslo"]], "ner_tags": [[0, 1]]}, features)
-    monkeypatch.setattr(hub_data.HfApi, "dataset_info", lambda *_: None)
-    monkeypatch.setattr(datasets, "load_dataset", lambda *_, **__: {"train": rows})
-    assert hub_data.sentences("conll2003") == {"train": [Sentence(("in", "Oslo"), ("O", "B-LOC"))]}
+    put_dataset(hub, "me/places", train=rows.cast_column("t", tags))
+    (splits,) = data.sentences(["me/places"], Selection("w", "t"))
+    assert {row.tags for row in splits.train} == {("O", "B-LOC")}
+    with pytest.raises(InputError, match="no column “tokens”"):
+        data.sentences(["me/places"])
 
 
-def test_a_silent_hub_is_an_error_and_not_a_hang(no_local_data, monkeypatch):
+def test_a_silent_hub_is_an_error_and_not_a_hang(monkeypatch):
     silence = threading.Event()
     monkeypatch.setattr(hub_data.HfApi, "dataset_info", lambda *_: silence.wait())
     monkeypatch.setattr(hub_data, "ANSWER_SECONDS", 0.05)
@@ -153,8 +158,15 @@ def test_a_silent_hub_is_an_error_and_not_a_hang(no_local_data, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("online-shopping-10-cats", "No copy"), ("nonsense", "not a file")]
+    ("name", "cause"),
+    [
+        ("online-shopping-10-cats", "No copy"),
+        ("nonsense", "not a file"),
+        ("data/typo.csv", "not a file"),
+        ("me/nothing", "neither a file here nor a data set"),
+        ("conll2003", "another task"),
+    ],
 )
-def test_data_that_is_nowhere(no_local_data, name, cause):
+def test_data_that_is_nowhere(hub, name, cause):
     with pytest.raises(InputError, match=cause):
         data.reviews([name])

@@ -4,20 +4,14 @@ import random
 from itertools import combinations
 
 import pytest
+import torch
 import transformers
 
-from finetune import ner, sentiment, vectors
+from finetune import encoder, ner, sentiment, vectors
 from nlpdemo import api
 from nlpdemo.errors import InputError
+from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.folder import read_manifest, read_scores
-
-
-@pytest.fixture(autouse=True)
-def in_a_scratch_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.delenv("NLPDEMO_DATA_DIR", raising=False)
-    rows = [f"{'good' if i % 2 else 'bad'} {i},{i % 2}" for i in range(400)]
-    (tmp_path / "reviews.csv").write_text("\n".join(["text,label", *rows]))
 
 
 def run(script, flags):
@@ -44,28 +38,6 @@ def test_lstm(tmp_path):
     )
     with pytest.raises(InputError, match="already exists"):
         run(sentiment, f"{LSTM} --output out")
-
-
-def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
-    run(sentiment, f"{LSTM} --output whole --no-test")
-    step = transformers.Trainer.training_step
-
-    def interrupt(trainer, *args, **kwargs):
-        if trainer.state.global_step == 5:
-            raise KeyboardInterrupt
-        return step(trainer, *args, **kwargs)
-
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(transformers.Trainer, "training_step", interrupt)
-        run(sentiment, f"{LSTM} --output parts --no-test")
-    with pytest.raises(InputError, match="Pass --resume"):
-        run(sentiment, f"{LSTM} --output parts")
-    with pytest.raises(InputError, match="flags differ"):
-        run(sentiment, f"{LSTM} --output parts --resume --seed 1")
-    run(sentiment, f"{LSTM} --output parts --no-test --resume")
-    assert (tmp_path / "parts/model.safetensors").read_bytes() == (
-        tmp_path / "whole/model.safetensors"
-    ).read_bytes()
 
 
 def test_bert_adapter(tmp_path, tiny_bert):
@@ -108,25 +80,59 @@ def test_negative_samples_separate_unrelated_words(tmp_path):
 
 
 def test_a_blend_with_bert_is_declared_in_the_card(tmp_path, tiny_bert, monkeypatch):
-    monkeypatch.setitem(vectors.BASE_MODELS, "en", str(tiny_bert))
+    monkeypatch.setenv("NLPDEMO_MODEL_BERT_EN", str(tiny_bert))
     run(vectors, "--language en --data reviews.csv --dimensions 8 --blend-bert --output out")
     assert read_manifest(tmp_path / "out").config["dimensions"] == 8 + 32
     assert "not pure skip-gram" in (tmp_path / "out/README.md").read_text("utf-8")
 
 
-def test_vectors_resume_to_the_same_weights(tmp_path, monkeypatch):
-    flags = "--language en --data reviews.csv --dimensions 8 --no-test --output"
-    run(vectors, f"{flags} whole")
-    outcomes = iter([None, None, KeyboardInterrupt])
+@pytest.mark.parametrize("family", ["DistilBert", "Electra", "Albert", "Roberta", "DebertaV2"])
+def test_any_bert_like_base_is_adapted_and_loads_as_it_was_trained(
+    tmp_path, tiny_bert, family, monkeypatch
+):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny_bert)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = getattr(transformers, f"{family}Config")(
+        vocab_size=len(tokenizer), max_position_embeddings=40, initializer_range=0.2, **sizes
+    )
+    # A masked model has no pooler, so the adapter has to bring one.
+    transformers.AutoModelForMaskedLM.from_config(config).save_pretrained("base")
+    tokenizer.save_pretrained("base")
+    save, expected = encoder._save, []
 
-    def interrupt(*_):
-        if error := next(outcomes):
-            raise error
+    def note_answer(model, folder):
+        with torch.inference_mode():
+            logits = model.eval()(torch.tensor([tokenizer("good 7")["input_ids"]])).logits
+        expected.append(float(logits.softmax(1)[0, 1]))
+        save(model, folder)
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(vectors, "agreement", interrupt)
-        run(vectors, f"{flags} parts")
-    run(vectors, f"{flags} parts --resume")
-    assert (tmp_path / "parts/model.safetensors").read_bytes() == (
-        tmp_path / "whole/model.safetensors"
-    ).read_bytes()
+    monkeypatch.setattr(encoder, "_save", note_answer)
+    flags = "--model bert --language en --data reviews.csv --base-model base --no-test"
+    run(sentiment, f"{flags} --epochs 1 --output out")
+    assert api.sentiment("good 7", "out").positive == pytest.approx(expected[0], abs=2e-3)
+    assert api.sentiment("good " * 30, "out").reading.windows > 1
+
+
+def test_a_merged_export_answers_as_its_adapter_does(tiny_bert):
+    flags = f"--model bert --language en --data reviews.csv --base-model {tiny_bert} --epochs 2"
+    run(sentiment, f"{flags} --no-test --output adapter")
+    run(sentiment, f"{flags} --no-test --output merged --merge")
+    adapter, merged = (api.sentiment("good 7", name).positive for name in ("adapter", "merged"))
+    assert merged == pytest.approx(adapter, abs=2e-3)
+
+
+def test_a_base_that_is_no_encoder_is_refused():
+    flags = "--model bert --language en --data reviews.csv --output out --base-model"
+    with pytest.raises(InputError, match="BERT-like"):
+        run(sentiment, f"{flags} {SHIPPED / 'vectors-en'}")
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_bundled_samples_are_enough_to_train_offline(hub, tmp_path, tiny_bert, language):
+    short = f"--language {language} --epochs 1 --max-samples 60"
+    run(vectors, f"{short} --data sample-reviews-{language} --output a")
+    run(sentiment, f"{short} --data sample-headlines-{language} --model lstm --output b")
+    run(ner, f"{short} --data sample-entities-{language} --base-model {tiny_bert} --output c")
+    assert len(read_manifest(tmp_path / "b").config["labels"]) == 4
+    assert read_scores(tmp_path / "c")[0].count == 16
+    assert hub.requests == []

@@ -7,7 +7,7 @@ import pytest
 from nlpdemo import api
 from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
-from nlpdemo.models.catalog import SHIPPED, Entry
+from nlpdemo.models.catalog import SHIPPED
 
 
 def test_many_threads_load_a_model_once(tmp_path):
@@ -21,22 +21,6 @@ def test_many_threads_load_a_model_once(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         loaded = set(pool.map(lambda _: store.load(entry, loader), range(32)))
     assert (len(loaded), calls) == (1, [tmp_path.resolve()])
-
-
-def test_a_failed_download_is_explained_and_tried_again(monkeypatch, tmp_path):
-    outcomes = [ConnectionError("/secret/path"), str(tmp_path)]
-
-    def download(*_, **__):
-        if isinstance(outcome := outcomes.pop(0), Exception):
-            raise outcome
-        return outcome
-
-    monkeypatch.setattr(store, "snapshot_download", download)
-    entry = Entry("x", "x", "someone/model")
-    with pytest.raises(ModelError, match="someone/model could not be downloaded") as raised:
-        store.load(entry, str)
-    assert "secret" not in str(raised.value)
-    assert store.load(entry, str) == str(tmp_path)
 
 
 @pytest.fixture
@@ -76,3 +60,18 @@ def test_an_untrained_head_is_never_used(tiny_bert):
 def test_a_model_for_another_task_is_refused(function, lstm):
     with pytest.raises(ModelError, match="not a trained model"):
         function("good", model=lstm)
+
+
+def test_one_head_is_not_taken_for_another_of_the_same_shape(with_head):
+    classifier = with_head("AutoModelForSequenceClassification", ["O", "B-LOC"])
+    with pytest.raises(ModelError, match="not a trained model for finding entities"):
+        api.entities("good", classifier)
+    with pytest.raises(ModelError, match="not a trained model for classifying"):
+        api.sentiment("good", with_head("AutoModelForSequenceClassification", ["score"]))
+
+
+def test_a_model_without_its_tokenizer_is_refused(with_head):
+    folder = with_head("AutoModelForSequenceClassification", ["a", "b"])
+    (folder / "tokenizer.json").unlink()
+    with pytest.raises(ModelError, match=r"no tokenizer\.json"):
+        api.sentiment("good", folder)

@@ -83,16 +83,16 @@ def visit(browser, url):
         problems.append(route.request.url)
         route.abort()
 
-    def arrive(tab="tokens", locale="en-US", width=1280, scheme="light"):
+    def arrive(tab="tokens", locale="en-US", width=1280, scheme="light", at=url):
         contexts.append(
             browser.new_context(
                 locale=locale, color_scheme=scheme, viewport={"width": width, "height": 720}
             )
         )
         page = contexts[-1].new_page()
-        page.route(lambda address: not address.startswith(url), guard)
+        page.route(lambda address: not address.startswith(at), guard)
         page.on("pageerror", problems.append)
-        page.goto(url)
+        page.goto(at)
         expect(page.locator("[data-tokenizer=bpe]")).to_be_visible()
         return Visitor(page).open(tab)
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from nlpdemo import api
-from nlpdemo.models import store
+from nlpdemo.models import download, store
 from nlpdemo.ui.shell import TABS
 
 MARKUP = "<s> <unk> __init__ a*b*c </s> {{7*7}} ${7*7} @children <img src=x onerror=f()> $$x$$"
@@ -182,7 +182,7 @@ def test_generation_appends_a_clicked_token_and_stops_when_told(visit):
 
 def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):
     visitor, release = visit("entities"), threading.Event()
-    cached = store.try_to_load_from_cache
+    cached = store.cached
 
     def cut_off(*_, **__):
         release.wait(60)
@@ -191,10 +191,8 @@ def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):
     monkeypatch.setattr(
         store, "_loaded", {k: v for k, v in store._loaded.items() if k[0].key != "ner-bert-en"}
     )
-    monkeypatch.setattr(
-        store, "try_to_load_from_cache", lambda i, f: None if "NER" in i else cached(i, f)
-    )
-    monkeypatch.setattr(store, "snapshot_download", cut_off)
+    monkeypatch.setattr(store, "cached", lambda i, f: None if "NER" in i else cached(i, f))
+    monkeypatch.setattr(download.HfApi, "model_info", cut_off)
     visitor.run()
     expect(visitor["status"]).to_contain_text("Downloading bert-base-NER")
     other = visit("tfidf")

@@ -1,6 +1,8 @@
 """Each tab's results, drawn without a browser."""
 
+import shutil
 import threading
+from dataclasses import replace
 from string import Formatter
 
 import gradio as gr
@@ -9,6 +11,8 @@ from hypothesis import given
 
 from nlpdemo import api, progress
 from nlpdemo.errors import InputError
+from nlpdemo.models.catalog import SHIPPED
+from nlpdemo.models.folder import read_scores, write_scores
 from nlpdemo.ui.filters import number, percent, visible
 from nlpdemo.ui.jobs import Job
 from nlpdemo.ui.page import Page
@@ -84,6 +88,38 @@ def test_the_solid_map_has_the_analogys_arrows(draw):
 def test_a_line_in_a_third_language_does_not_spoil_the_table(draw):
     html = draw("sentiment", text="i love it\nОтличный фильм")["verdicts"]
     assert html.count("▲") == 2 and "neither Chinese nor English" in html
+
+
+def test_a_tab_shows_the_name_labels_and_scores_of_the_operators_model(
+    draw, monkeypatch, with_head
+):
+    topics = with_head("AutoModelForSequenceClassification", ["sports", "<b>money</b>", "health"])
+    lstm = shutil.copytree(SHIPPED / "sentiment-lstm-en", topics.parent / "our-lstm")
+    (score, _) = read_scores(lstm)
+    write_scores(lstm, [replace(score, dataset="class.csv", value=0.123)])
+    monkeypatch.setenv("NLPDEMO_MODEL_SENTIMENT_BERT_EN", str(topics))
+    monkeypatch.setenv("NLPDEMO_MODEL_SENTIMENT_LSTM_EN", str(lstm))
+    view = draw("sentiment", text="a good game")
+    assert all(x in view["verdicts"] for x in (topics.name, "sports", "&lt;b&gt;money", "our-lstm"))
+    assert "DistilBERT" not in str(view) and "published" not in str(view) and "SST" not in str(view)
+    assert "our-lstm 12.3%" in view["scoreboard"]
+    assert f"No test scores came with {topics.name}" in view["scoreboard"]
+    assert "disagree on 0 of 2" in draw("sentiment", text="good\nbad")["verdicts"]
+
+    genes = with_head("AutoModelForTokenClassification", ["O", "B-GENE", "I-GENE"])
+    monkeypatch.setenv("NLPDEMO_MODEL_NER_BERT_EN", str(genes))
+    html = draw("entities", text="a gene")["result"]
+    assert genes.name in html and "It can mark: GENE" in html and "CoNLL" not in html
+
+    vectors = shutil.copytree(SHIPPED / "vectors-en", topics.parent / "our-vectors")
+    monkeypatch.setenv("NLPDEMO_MODEL_VECTORS_EN", str(vectors))
+    assert "uses our-vectors" in draw("vectors", **examples("vectors")[0].fields)["about"]
+
+
+def test_a_wrong_model_is_an_error_in_its_own_card(draw, monkeypatch):
+    monkeypatch.setenv("NLPDEMO_MODEL_SENTIMENT_BERT_EN", str(SHIPPED / "vectors-en"))
+    html = draw("sentiment", "zh", text="i love it")["verdicts"]
+    assert "vectors-en 不是训练好的文本分类模型" in html and html.count("▲") == 1
 
 
 def test_each_string_has_both_languages_and_known_placeholders():

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlpdemo import api
-from nlpdemo.models.catalog import SHIPPED
-from nlpdemo.models.folder import read_scores
+from nlpdemo.models import store
 from nlpdemo.tagging.entities import find, interleave
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel, text_language
@@ -32,10 +31,13 @@ def build(panel: Panel) -> Wiring:
 
 def show(form: Form, context: Context) -> Iterator[View]:
     result = api.entities(form.text, language=text_language(form.language))
-    scores = read_scores(SHIPPED / find("bert", result.language).key)
-    pieces = interleave(form.text, result.entities)
     yield {
         "result": context.t.render(
-            "entities", result=result, pieces=pieces, scores=scores, most=SHOWN_TAGS
+            "entities",
+            result=result,
+            pieces=interleave(form.text, result.entities),
+            scores=store.scores(find("bert", result.language)),
+            replaced=store.is_replaced(f"ner-bert-{result.language}"),
+            most=SHOWN_TAGS,
         )
     }

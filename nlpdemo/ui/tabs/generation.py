@@ -10,6 +10,8 @@ from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.generation import decoding
 from nlpdemo.generation.sampling import Sampling
+from nlpdemo.models import store
+from nlpdemo.ui import zero_gpu
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel
 from nlpdemo.ui.wiring import Context, Wiring
@@ -67,11 +69,14 @@ def show(form: Form, context: Context) -> Iterator[View]:
     temperature = 0 if form.strategy == "greedy" else form.temperature
     sampling = Sampling(temperature, form.top_k, form.top_p, form.no_repeat_ngram)
     seed = _seed(form.seed)
-    model = decoding.model_for(prompt, "gpt2", None)
+    entry = decoding.find(prompt, "gpt2", None)
+    model = store.load(entry, decoding.load_language_model)
 
     upcoming = decoding.next_tokens(model, prompt, SHOWN_CANDIDATES, sampling, int(form.length))
-    shown = {
+    shown: dict[str, object] = {
         "mark": _mark(prompt),
+        "replacement": entry.name if store.is_replaced("gpt2-en") else None,
+        "context": model.context,
         "prompt": prompt,
         "sampling": sampling,
         "upcoming": upcoming,
@@ -80,7 +85,7 @@ def show(form: Form, context: Context) -> Iterator[View]:
     yield {name: t.render(name, **shown) for name in ("story", "bars")}
     memory["shown"] = shown  # only after a yield, which a stopped job does not return from
     if not context.picked:
-        for story in decoding.stream(model, prompt, form.length, sampling, seed):
+        for story in zero_gpu.stream(entry, prompt, form.length, sampling, seed):
             yield {"story": t.render("story", **shown | {"story": story})}
             shown["story"] = story
 

@@ -1,15 +1,15 @@
 """The LSTM's verdict beside BERT's, the words that drove each, and how they do on test data."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlpdemo import api, limits
 from nlpdemo.classification.attribution import Attribution, leave_one_out
-from nlpdemo.classification.sentiment import MODELS, Verdict, find, load_classifier
-from nlpdemo.errors import InputError
+from nlpdemo.classification.sentiment import MODELS, Verdict, catalog_key, find, load_classifier
+from nlpdemo.errors import InputError, NlpdemoError
 from nlpdemo.models import store
-from nlpdemo.models.catalog import SHIPPED
-from nlpdemo.models.folder import Score, read_scores
+from nlpdemo.models.folder import Score
 from nlpdemo.progress import track
 from nlpdemo.text.language import model_language
 from nlpdemo.ui.jobs import View
@@ -32,7 +32,9 @@ class Line:
 
     @property
     def disputed(self) -> bool:
-        return len({verdict.label for verdict in self.verdicts}) > 1
+        """Models that choose among different labels are not answering the same question."""
+        questions = {frozenset(verdict.probabilities) for verdict in self.verdicts}
+        return len(questions) == 1 and len({verdict.label for verdict in self.verdicts}) > 1
 
 
 def build(panel: Panel) -> Wiring:
@@ -62,22 +64,26 @@ def _one_text(text: str, language: str, t: Strings) -> Iterator[View]:
     verdicts: dict[str, Verdict] = {}
     problems: dict[str, str] = {}
     reasons: dict[str, Attribution] = {}
+    replaced: set[str] = set()
 
     def cards() -> View:
-        html = t.render(
-            "verdicts", models=MODELS, verdicts=verdicts, problems=problems, reasons=reasons
-        )
-        return {"verdicts": html}
+        shown = {"verdicts": verdicts, "problems": problems, "reasons": reasons}
+        return {"verdicts": t.render("verdicts", models=MODELS, replaced=replaced, **shown)}
 
-    yield cards() | {"scoreboard": _scoreboard([language], t)}
+    yield cards()
     for model in MODELS:
         try:
             verdicts[model] = api.sentiment(text, model, language)
-        except InputError as error:
+            if store.is_replaced(catalog_key(model, language)):
+                replaced.add(model)
+        except NlpdemoError as error:  # the other model may still have a verdict
             problems[model] = error.message(t.language)
         yield cards()
-    for model in verdicts:
-        reasons[model] = leave_one_out(store.load(find(model, language), load_classifier), text)
+    yield {"scoreboard": _scoreboard([(model, language) for model in verdicts], t)}
+    for model, verdict in verdicts.items():
+        classifier = store.load(find(model, language), load_classifier)
+        label = "positive" if verdict.polar else verdict.label
+        reasons[model] = leave_one_out(classifier, text, label)
         yield cards()
 
 
@@ -88,14 +94,26 @@ def _many_lines(texts: list[str], language: str | None, t: Strings) -> Iterator[
             lines.append(Line(text, [api.sentiment(text, model, language) for model in MODELS]))
         except InputError as error:
             lines.append(Line(text, [], error.message(t.language)))
-        yield {"verdicts": t.render("verdict_table", models=MODELS, lines=lines, total=len(texts))}
+        names = [
+            " / ".join(sorted({line.verdicts[i].model for line in lines if line.verdicts}))
+            for i in range(len(MODELS))
+        ]
+        yield {"verdicts": t.render("verdict_table", names=names, lines=lines, total=len(texts))}
     languages = sorted({verdict.language for line in lines for verdict in line.verdicts})
-    yield {"scoreboard": _scoreboard(languages, t)}
+    yield {"scoreboard": _scoreboard([(model, x) for x in languages for model in MODELS], t)}
 
 
-def _scoreboard(languages: list[str], t: Strings) -> str:
-    boards: dict[str, dict[str, Score]] = {}  # by data set, then by model's name
-    for entry in (find(model, language) for language in languages for model in MODELS):
-        for score in read_scores(SHIPPED / entry.key):
-            boards.setdefault(score.dataset, {})[entry.name] = score
-    return t.render("scoreboard", boards=boards, languages=languages)
+def _scoreboard(models: list[tuple[str, str]], t: Strings) -> str:
+    """Models share a board only if they were scored on the same rows."""
+    boards: defaultdict[str, list[tuple[str, Score]]] = defaultdict(list)
+    entries = [find(model, language) for model, language in models]
+    for entry in entries:
+        for score in store.scores(entry):
+            rows = f"{score.dataset} {score.details['labels']} {score.details['majority']}"
+            boards[rows].append((entry.name, score))
+    return t.render(
+        "scoreboard",
+        boards=list(boards.values()),
+        unscored=[entry.name for entry in entries if not store.scores(entry)],
+        budgeted={"sentiment-lstm-zh", "sentiment-bert-zh"} <= {entry.key for entry in entries},
+    )

@@ -8,7 +8,8 @@ import gradio as gr
 
 from nlpdemo import limits
 from nlpdemo.models import store
-from nlpdemo.models.folder import read_manifest, read_scores
+from nlpdemo.models.catalog import CATALOG
+from nlpdemo.models.folder import read_manifest
 from nlpdemo.text.patterns import split_list
 from nlpdemo.ui import plots
 from nlpdemo.ui.jobs import View
@@ -89,8 +90,14 @@ def show(form: Form, context: Context) -> Iterator[View]:
         "axis": _axis,
     }
     ranking, figure = answer[form.question](space, [space.known(word) for word in words], form, t)
-    folder = store.locate(entry)
-    about = t.render("vectors_about", manifest=read_manifest(folder), scores=read_scores(folder))
+    manifest = store.load(entry, read_manifest)
+    about = t.render(
+        "vectors_about",
+        name=entry.name,
+        manifest=manifest,
+        scores=store.scores(entry),
+        replaced=entry.key not in CATALOG,
+    )
     yield {"ranking": ranking, "map": figure, "about": about}
 
 

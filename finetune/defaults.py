@@ -1,0 +1,11 @@
+"""The data that each shipped model is trained and scored on, by language."""
+
+REVIEWS = {"en": ["sst2"], "zh": ["chnsenticorp-hotel", "waimai-10k", "online-shopping-10-cats"]}
+EVERYDAY = {"en": "everyday-en", "zh": "everyday-zh"}
+ENTITIES = {"en": ["conll2003"], "zh": ["msra-ner"]}
+CORPORA = {"en": ["wiki-en"], "zh": ["wiki-zh", *REVIEWS["zh"]]}
+
+# Word vectors are chosen on the first of these and scored on the other two.
+VALIDATION_PAIRS = {"en": "simlex999", "zh": "wordsim240-zh"}
+TEST_PAIRS = {"en": "wordsim353", "zh": "wordsim297-zh"}
+TEST_ANALOGIES = {"en": "analogy-google", "zh": "analogy-ca-translated"}

@@ -1,0 +1,56 @@
+"""The flags that the training scripts share."""
+
+import argparse
+from pathlib import Path
+
+# These say what to do with a model, not how it is made. A resumed run may change them.
+NOT_OF_THE_MODEL = ("output", "resume", "overwrite", "no_test", "push_to_hub", "public")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be 1 or more")
+    return int(text)
+
+
+def positive_rate(text: str) -> float:
+    if not 0 < float(text) < 1:
+        raise argparse.ArgumentTypeError("must be between 0 and 1")
+    return float(text)
+
+
+def parser(script: str, description: str | None) -> argparse.ArgumentParser:
+    flags = argparse.ArgumentParser(
+        f"python -m finetune.{script}", description=description, allow_abbrev=False
+    )
+    add = flags.add_argument
+    add("--language", choices=["en", "zh"], required=True)
+    add("--output", type=Path, required=True, metavar="DIR", help="the model folder to write")
+    add("--overwrite", action="store_true", help="replace the model in DIR, once this one is made")
+    add("--resume", action="store_true", help="continue from the last checkpoint")
+    add("--seed", type=int, default=42)
+    add("--epochs", type=positive)
+    add("--no-test", action="store_true", help="leave the test split unscored, as while tuning")
+
+    add = flags.add_argument_group("data").add_argument
+    add("--data", nargs="+", metavar="SOURCE", help="names, files or Hub ids; default: our own")
+    add("--text-column", metavar="NAME", help="default: found by its name")
+    add("--label-column", metavar="NAME", help="default: found by its name")
+    add("--data-config", metavar="NAME", help="a subset of a Hub data set")
+    add("--data-terms", metavar="TEXT", help="the licence of your data, for the card")
+    add("--max-samples", type=positive, metavar="N", help="use N rows of each split at most")
+
+    add = flags.add_argument_group("publishing").add_argument
+    add("--push-to-hub", metavar="USER/NAME", help="upload the model after saving it")
+    add("--public", action="store_true", help="the repository is otherwise private")
+    return flags
+
+
+def add_trainer_flags(flags: argparse.ArgumentParser, max_tokens: int) -> None:
+    flags.add_argument("--learning-rate", type=positive_rate, metavar="RATE")
+    flags.add_argument("--bf16", action="store_true", help="faster, on hardware that has bfloat16")
+    add = flags.add_argument_group("BERT").add_argument
+    add("--base-model", metavar="ID_OR_DIR", help="default: the language's BERT")
+    add("--method", choices=["lora", "full"], default="lora", help="full trains every weight")
+    add("--merge", action="store_true", help="save a whole model, with the adapter merged into it")
+    add("--max-tokens", type=positive, default=max_tokens, metavar="N", help="read in an epoch")

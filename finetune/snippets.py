@@ -1,0 +1,56 @@
+"""The code in a card that shows how to use its model."""
+
+import json
+
+from nlpdemo.models.folder import Manifest
+
+HERE = 'model_id = "."  # this folder'  # a push puts the repository's id in its place
+
+_TEXTS = {
+    ("sentiment", "en"): "The room was clean and quiet.",
+    ("sentiment", "zh"): "房间很干净，我非常满意。",
+    ("ner", "en"): "Alice went to Paris.",
+    ("ner", "zh"): "张三去了上海。",
+}
+_PIPELINES = {
+    "sentiment": ("SequenceClassification", '"text-classification"'),
+    "ner": ("TokenClassification", '"ner", aggregation_strategy="simple"'),
+}
+
+_VECTORS = """from nlpdemo import api
+
+{here}
+print(api.neighbors({word!r}, model=model_id, language={language!r}).words)"""
+
+_LSTM = """from nlpdemo import api
+
+{here}
+print(api.sentiment("{text}", model=model_id).probabilities)"""
+
+_WHOLE = """from transformers import pipeline
+
+{here}
+run = pipeline({pipeline}, model=model_id)
+print(run("{text}"))"""
+
+_ADAPTER = """from peft import AutoPeftModelFor{head}
+from transformers import pipeline
+
+{here}
+labels = {labels}
+model = AutoPeftModelFor{head}.from_pretrained(
+    model_id, id2label=dict(enumerate(labels)), ignore_mismatched_sizes=True
+).merge_and_unload()
+run = pipeline({pipeline}, model=model, tokenizer=model_id)
+print(run("{text}"))"""
+
+
+def snippet(manifest: Manifest) -> str:
+    if manifest.task == "vectors":
+        word = manifest.config["example"]
+        return _VECTORS.format(here=HERE, word=word, language=manifest.language)
+    template = {"lstm": _LSTM, "lora": _ADAPTER, "transformer": _WHOLE}[manifest.architecture]
+    head, pipeline = _PIPELINES[manifest.task]
+    labels = json.dumps(manifest.config["labels"], ensure_ascii=False)
+    text = _TEXTS[manifest.task, manifest.language]
+    return template.format(here=HERE, head=head, pipeline=pipeline, text=text, labels=labels)

@@ -1,0 +1,63 @@
+"""Where a data set's rows are: in the package, under NLPDEMO_DATA_DIR, in a file, or on the Hub."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from nlpdemo import settings
+from nlpdemo.corpora.registry import REGISTRY
+from nlpdemo.errors import InputError
+from nlpdemo.text import files
+from nlpdemo.text.grids import SUFFIXES
+from nlpdemo.text.tables import Column, Table, read_table
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(
+    ("validation", "valid", "val", "dev"), "validation"
+)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which part of a data set of the user's own to read. A registry name knows its own."""
+
+    text: Column = None
+    label: Column = None
+    config: str | None = None  # a subset of a Hub data set
+
+
+def locate(source: str, *kinds: str) -> Path | None:
+    """Where a source is on disk; None if it has to be fetched from the Hub."""
+    names = [name for name, dataset in REGISTRY.items() if dataset.kind in kinds]
+    if source not in REGISTRY:
+        if Path(source).exists():
+            return Path(source)
+        is_file_name = files.kind(Path(source)) in (*SUFFIXES, ".conll")
+        if is_file_name or not settings.HUB_ID.fullmatch(source):
+            raise InputError("unknown_data", name=source, names=names)
+        return None
+    if source not in names:
+        raise InputError("wrong_data", name=source, names=names)
+    if sample := REGISTRY[source].sample:
+        return SAMPLES / sample
+    root = settings.data_folder()
+    if root and not (root / source).is_dir():
+        raise InputError("not_in_data_dir", name=source)
+    return root / source if root else None
+
+
+def split_files(path: Path) -> dict[str, Path]:
+    """A folder's train.*, validation.* and test.* files. One file is all training rows."""
+    if not path.is_dir():
+        return {"train": path}
+    stems = {file: file.name.lower().partition(".")[0] for file in sorted(path.glob("*.*"))}
+    return {SPLITS[stem]: file for file, stem in stems.items() if stem in SPLITS}
+
+
+def tables(source: str, selection: Selection) -> dict[str, Table]:
+    """The labelled texts of each split that the source has."""
+    if (path := locate(source, "labelled")) is None:
+        from nlpdemo.corpora import hub  # `datasets` takes seconds to import
+
+        return hub.tables(source, selection)
+    text, label = (None, None) if source in REGISTRY else (selection.text, selection.label)
+    return {split: read_table(file, text, label) for split, file in split_files(path).items()}

@@ -1,0 +1,85 @@
+"""What a Space is made of. A file that no pattern here names is never uploaded."""
+
+from importlib import metadata
+from pathlib import Path
+
+from huggingface_hub import SpaceCard, SpaceCardData
+
+from nlpdemo.models.catalog import CATALOG
+from nlpdemo.models.folder import MODEL_FILES
+
+PACKAGE = Path(__file__).parent.parent
+
+ALLOWED = (
+    "**/*.py",
+    "py.typed",
+    "messages/*.toml",
+    "ui/locales/*.toml",
+    "ui/templates/*.html",
+    "ui/static/*.css",
+    "ui/static/*.js",
+    "samples/README.md",
+    "samples/examples.toml",
+    *(f"samples/{topic}-[ez][nh].*" for topic in ("reviews", "headlines", "entities")),
+    *(f"weights/{key}/{name}" for key in CATALOG for name in MODEL_FILES),
+)
+
+# An installed package has no app.py or README.md beside it, so these two are written here.
+APP = '''"""Start the page. A Space runs this file."""
+
+from nlpdemo.ui.shell import build, launch
+
+demo = build()
+
+if __name__ == "__main__":
+    launch(demo)
+'''
+_ABOUT = """# nlpdemo
+
+See how natural language processing works, in Chinese and English. 一步一步，看懂自然语言处理。
+
+This Space is made by `nlpdemo deploy`, which replaces these files each time. The models in
+`nlpdemo/weights/` each have a card that gives their data and its terms.
+"""
+
+
+def space_files() -> dict[str, Path | bytes]:
+    """Each file's path in the Space, and where its content is."""
+    files: dict[str, Path | bytes] = {
+        "README.md": str(SpaceCard(f"---\n{front_matter()}\n---\n\n{_ABOUT}")).encode(),
+        "app.py": APP.encode(),
+        "requirements.txt": "".join(f"{line}\n" for line in requirements()).encode(),
+    }
+    for path in sorted({path for pattern in ALLOWED for path in PACKAGE.glob(pattern)}):
+        inside = path.relative_to(PACKAGE)
+        hidden = any(part.startswith(".") for part in inside.parts)
+        if path.is_file() and not hidden and not path.is_symlink():
+            files[f"nlpdemo/{inside.as_posix()}"] = path
+    return files
+
+
+def requirements() -> list[str]:
+    """A checkout's own list; where the package is installed, the list that it was built with."""
+    if all((PACKAGE.parent / name).is_file() for name in ("pyproject.toml", "requirements.txt")):
+        return (PACKAGE.parent / "requirements.txt").read_text("utf-8").splitlines()
+    return [line for line in metadata.requires("nlpdemo") or [] if "extra ==" not in line]
+
+
+def front_matter() -> SpaceCardData:
+    wanted: dict[str, set[str]] = {}
+    for entry in CATALOG.values():
+        if entry.hub_id:
+            wanted.setdefault(entry.hub_id, set()).update(entry.files)
+    (gradio,) = [line for line in requirements() if line.startswith("gradio==")]
+    return SpaceCardData(
+        title="nlpdemo",
+        emoji="🔤",
+        colorFrom="purple",
+        colorTo="blue",
+        sdk="gradio",
+        sdk_version=gradio.removeprefix("gradio=="),
+        python_version="3.12",
+        app_file="app.py",
+        short_description="See how NLP works, in Chinese and English",
+        preload_from_hub=[f"{name} {','.join(sorted(files))}" for name, files in wanted.items()],
+    )
