@@ -1,5 +1,6 @@
 """A model folder's card, written from its manifest and scores so that the three always agree."""
 
+import re
 from pathlib import Path
 
 from huggingface_hub import EvalResult, ModelCardData
@@ -23,6 +24,7 @@ _WHAT = {
         "A bidirectional LSTM with max-pooling, {vocabulary_size:,} tokens and {hidden_size} "
         "hidden units each way. Its embeddings started from skip-gram vectors."
     ),
+    "saved": "A classifier of the kind `{kind}`, with a vocabulary of {vocabulary_size:,} terms.",
     "lora": "A LoRA adapter on `{base_model}`.",
     "merged": "`{base_model}`, with a LoRA adapter trained on it and merged into its weights.",
     "full": "`{base_model}`, with every weight fine-tuned.",
@@ -43,7 +45,7 @@ _CURVES = {
 }
 _METRICS = {"accuracy": "accuracy", "span F1": "f1", "Spearman ρ": "spearmanr"}
 _LIBRARIES = {"lora": "peft", "transformer": "transformers"}
-_LANGUAGES = {"en": "English", "zh": "Chinese"}
+_LANGUAGES = {"en": "English", "zh": "Chinese", "other": "Other-language"}
 
 
 def record_scores(folder: Path, scores: list[Score]) -> None:
@@ -51,10 +53,15 @@ def record_scores(folder: Path, scores: list[Score]) -> None:
     folder.mkdir(exist_ok=True)
     write_scores(folder, scores)
     if manifest := read_manifest(folder):
-        (folder / CARD).write_text(card(manifest, scores), "utf-8", newline="\n")
-        if drawn := _curves(manifest):
-            unit = "epoch" if manifest.task == "vectors" else "step"
-            (folder / CURVES).write_text(curves.draw(drawn, unit), "utf-8", newline="\n")
+        for name, text in pages(manifest, scores).items():
+            (folder / name).write_text(text, "utf-8", newline="\n")
+
+
+def pages(manifest: Manifest, scores: list[Score]) -> dict[str, str]:
+    """The card, and its picture if the run has curves, by file name."""
+    unit = "epoch" if manifest.task == "vectors" else manifest.training.get("curve_unit", "step")
+    picture = {CURVES: curves.draw(drawn, unit)} if (drawn := _curves(manifest)) else {}
+    return {CARD: card(manifest, scores)} | picture
 
 
 def for_hub(text: str, repo_id: str) -> str:
@@ -69,12 +76,13 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
     kind = manifest.architecture
     if kind == "transformer":
         kind = "merged" if config["method"] == "lora" else "full"
+    kind = "saved" if "recipe" in training else kind
     base = {"base_model": Path(config["base_model"]).name} if _has_local_base(manifest) else {}
-    rows = f" in {training['rows']:,} rows" if "rows" in training else ""
+    amounts = [f"{training[unit]:,} {unit}" for unit in ("tokens", "rows") if unit in training]
     sections = [
         f"---\n{_metadata(manifest, scores, title).to_yaml()}\n---",
         f"# {title}",
-        _WHAT[kind].format(**config | base),
+        _WHAT[kind].format(**config | base, kind=manifest.architecture),
         _BLEND.format(**config) if "blend" in config else "",
         f"Labels: {', '.join(f'`{x}`' for x in config['labels'])}." if "labels" in config else "",
         "## Use",
@@ -83,7 +91,7 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         "## Scores",
         score_table(scores) if scores else "Not scored on test data.",
         "## Data",
-        f"Trained on {training['tokens']:,} tokens{rows}, from:",
+        f"Trained on {' in '.join(amounts)}, from:",
         "\n".join(_credit(name, training.get("terms")) for name in training["data"]),
         "## Training",
         f"```\n{training['command']}\n```",
@@ -92,7 +100,7 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         if "best_step" in training
         else "",
         "## Limits",
-        f"{_LIMITS[manifest.task]} It is for {language} text like its data, and carries that "
+        f"{_LIMITS[manifest.task]} It is for text like its data, and carries that "
         "data's biases. It was made for teaching, and its scores are from a single run.",
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
@@ -112,8 +120,10 @@ def notes(score: Score) -> str:
         return f"covers {details['coverage']:.1%} of the set"
     if "precision" in details:
         return f"precision {details['precision']:.3f}, recall {details['recall']:.3f}"
-    majority, tfidf = details["majority"]["accuracy"], details["tfidf"]["accuracy"]
-    return f"majority {majority:.3f}, TF-IDF {tfidf:.3f}"
+    baselines = {"majority": "majority", "tfidf": "TF-IDF"}
+    return ", ".join(
+        f"{v} {details[k]['accuracy']:.3f}" for k, v in baselines.items() if k in details
+    )
 
 
 def _metadata(manifest: Manifest, scores: list[Score], title: str) -> ModelCardData:
@@ -121,7 +131,9 @@ def _metadata(manifest: Manifest, scores: list[Score], title: str) -> ModelCardD
     results = [
         EvalResult(
             task_type=task,
-            dataset_type=score.dataset,  # not the Hub id of a name: its splits there can differ
+            # An identifier, but not the Hub id of a name, since its splits there can differ.
+            dataset_type=re.sub(r"[^\w./-]", "-", score.dataset, flags=re.ASCII).strip("-.")
+            or "own",
             dataset_name=score.dataset,
             dataset_split=score.split,
             metric_type=_METRICS[score.metric],
@@ -132,7 +144,7 @@ def _metadata(manifest: Manifest, scores: list[Score], title: str) -> ModelCardD
     ]
     base = manifest.config.get("base_model") or manifest.config.get("blend")
     return ModelCardData(
-        language=manifest.language,
+        language=manifest.language if manifest.language != "other" else None,
         library_name=_LIBRARIES.get(manifest.architecture, "nlpdemo"),
         pipeline_tag=task,
         base_model=base if base and settings.HUB_ID.fullmatch(base) else None,

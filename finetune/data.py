@@ -19,7 +19,8 @@ from nlpdemo.corpora.splits import SEED, fingerprint, stratified
 from nlpdemo.errors import InputError
 from nlpdemo.text import files
 from nlpdemo.text.grids import SUFFIXES
-from nlpdemo.text.tables import read_table
+from nlpdemo.text.language import LANGUAGES, detect_among
+from nlpdemo.text.tables import one_spelling, read_table
 
 Row = TypeVar("Row", Review, Sentence)
 T = TypeVar("T")
@@ -41,7 +42,12 @@ class Splits(Generic[Row]):
 
 
 def reviews(names: Sequence[str], selection: Selection = FOUND) -> list[Splits[Review]]:
-    sets = [_splits(name, _review_parts(name, selection), lambda r: r.label) for name in names]
+    read = {name: _review_parts(name, selection) for name in names}
+    every_part = [rows for parts in read.values() for rows in parts.values()]
+    labels = iter(one_spelling([row.label for rows in every_part for row in rows]))  # across files
+    for rows in every_part:
+        rows[:] = [Review(row.text, next(labels)) for row in rows]
+    sets = [_splits(name, parts, lambda row: row.label) for name, parts in read.items()]
     return _without_overlap(sets)
 
 
@@ -78,6 +84,22 @@ def labels(sets: Sequence[Splits[Review]]) -> list[str]:
     return known
 
 
+def introduce(sets: Sequence[Splits[Row]], language: str) -> None:
+    """Show what was read, since a file can be misunderstood in ways that only its owner sees."""
+    for splits in sets:
+        check_language([row.text for row in splits.train], language, splits.name)
+        sizes = (len(part) for part in (splits.train, splits.validation, splits.test))
+        print(
+            "{}: {:,} rows to train on, {:,} to validate, {:,} to test.".format(splits.name, *sizes)
+        )
+        print(f"  For example: {str(splits.validation[0])[:300]}")
+
+
+def check_language(texts: list[str], language: str, name: str) -> None:
+    if (found := detect_among(texts)) in LANGUAGES and found != language:
+        raise InputError("wrong_data_language", name=name, found=found, language=language)
+
+
 def benchmark_lines(name: str) -> list[list[str]] | None:
     """The fields of each line of an analogy or word-pair set; None if there is no local copy."""
     root = settings.data_folder()
@@ -104,6 +126,11 @@ def _review_parts(name: str, selection: Selection) -> dict[str, list[Review]]:
     pair = next((pair for pair in _POLAR_PAIRS if set(pair) == found), ())
     polar = dict(zip(pair, POLAR, strict=False))
     for table in tables.values():
+        if name not in REGISTRY:
+            counts = Counter(table.labels).most_common(20)
+            print(
+                f"{table.name}: texts and labels from the columns {table.columns}: {dict(counts)}"
+            )
         if table.skipped:
             count, first = len(table.skipped), table.skipped[0]
             print(f"{table.name}: skipped {count:,} rows with no text or label, from line {first}.")

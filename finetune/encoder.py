@@ -36,7 +36,7 @@ class Base:
     def __init__(self, language: str, source: str | None = None) -> None:
         entry = store.entry_for(source) if source else store.configured(f"bert-{language}")
         if entry is None:
-            raise InputError("unusable_base_model", name=source)
+            raise InputError("unknown_base_model", name=source)
         self.entry: Entry = entry
         self.name = entry.hub_id or str(entry.folder)
         self.folder = store.locate(entry)
@@ -84,7 +84,9 @@ def fine_tune(
             model.merge_and_unload() if args.merge and args.method == "lora" else model, args.draft
         )
         base.tokenizer.save_pretrained(args.draft)
-    config = {"base_model": base.name, "labels": labels, "method": args.method}
+    # An adapter has to find its base again. A whole model only credits it, and shows no path.
+    credit = base.name if adapter else base.entry.hub_id or base.entry.name
+    config = {"base_model": credit, "labels": labels, "method": args.method}
     architecture = "lora" if adapter else "transformer"
     return Manifest(task, architecture, args.language, config, run.provenance(args, **report))
 

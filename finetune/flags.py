@@ -13,6 +13,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def seed(text: str) -> int:
+    if not 0 <= int(text) < 2**32:
+        raise argparse.ArgumentTypeError("must be from 0 to 4294967295")
+    return int(text)
+
+
 def positive_rate(text: str) -> float:
     if not 0 < float(text) < 1:
         raise argparse.ArgumentTypeError("must be between 0 and 1")
@@ -28,7 +34,7 @@ def parser(script: str, description: str | None) -> argparse.ArgumentParser:
     add("--output", type=Path, required=True, metavar="DIR", help="the model folder to write")
     add("--overwrite", action="store_true", help="replace the model in DIR, once this one is made")
     add("--resume", action="store_true", help="continue from the last checkpoint")
-    add("--seed", type=int, default=42)
+    add("--seed", type=seed, default=42)
     add("--epochs", type=positive)
     add("--no-test", action="store_true", help="leave the test split unscored, as while tuning")
 

@@ -53,7 +53,7 @@ class Sentence:
 
 def read_conll(path: Path) -> list[Sentence]:
     """A word a line with its BIO tag last, and a blank line after each sentence."""
-    sentences: list[list[tuple[str, str]]] = [[]]
+    sentences: list[list[list[str]]] = [[]]
     for number, line in enumerate(read_text(path).split("\n"), 1):
         fields = line.split()
         if not fields or fields[0] == "-DOCSTART-":
@@ -61,8 +61,13 @@ def read_conll(path: Path) -> list[Sentence]:
         elif len(fields) < 2 or not is_tag(fields[-1]):
             raise InputError("bad_conll_line", name=path.name, line=number, content=line[:60])
         else:
-            sentences[-1].append((fields[0], fields[-1]))
-    return [Sentence(*zip(*pairs, strict=True)) for pairs in sentences if pairs]
+            sentences[-1].append(fields)
+    filled = [lines for lines in sentences if lines]
+    # Some files number each sentence's lines, and have the word second.
+    numbered = all(len(f) > 2 and f[0].isdecimal() for lines in filled for f in lines)
+    return [
+        Sentence(tuple(f[numbered] for f in lines), tuple(f[-1] for f in lines)) for lines in filled
+    ]
 
 
 def from_columns(rows: list[tuple[Any, Any]], name: str) -> list[Sentence]:

@@ -45,11 +45,11 @@ def novelty(sentences: list[Sentence]) -> list[float]:
 def main(argv: Sequence[str] | None = None) -> None:
     parser = flags.parser("ner", __doc__)
     flags.add_trainer_flags(parser, max_tokens=600_000)
-    args = run.start(parser, argv)
-    args.data = args.data or ENTITIES[args.language]
+    args = run.start(parser, argv, ENTITIES)
     set_seed(args.seed)
 
     sets = data.sentences(args.data, args.selection)
+    data.introduce(sets, args.language)
     kinds = {tag[2:] for s in sets for row in s.train + s.validation for tag in row.tags} - {""}
     tags = sorted({f"{place}-{kind}" for kind in kinds for place in "BI"} | {"O"})
     rows = data.sample([row for s in sets for row in s.train], args.max_samples, args.seed)

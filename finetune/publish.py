@@ -1,28 +1,35 @@
 """Push a model folder to the Hugging Face Hub, or all the models that ship with the app."""
 
 import argparse
-import os
 import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from finetune.card import for_hub
-from nlpdemo import settings
+from finetune.card import for_hub, pages
 from nlpdemo.cli import exit_on_error
 from nlpdemo.errors import HubError, InputError, ModelError
 from nlpdemo.hub import repositories
 from nlpdemo.models import download, store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
-from nlpdemo.models.folder import CARD, MANIFEST, MODEL_FILES, model_files, read_manifest
+from nlpdemo.models.folder import (
+    CARD,
+    MANIFEST,
+    model_files,
+    read_manifest,
+    read_scores,
+)
+from nlpdemo.text.files import read_text
 
 PROGRAM = "python -m finetune.publish"
 
 
 def prepare(repo_id: str, public: bool, base: str | None = None) -> Any:
     """Make sure that a push can succeed. `base` is the model that an adapter is for."""
-    if base and (os.path.isdir(base) or not settings.HUB_ID.fullmatch(base)):  # noqa: PTH112
+    if base and (entry := store.entry_for(base)) is None:
+        raise InputError("unknown_base_model", name=base)
+    if base and entry and entry.folder:
         raise InputError("local_base_model", base=base)
     existing = repositories.prepare(repo_id, "model", public)
     if existing and not existing.private and not public:
@@ -31,16 +38,18 @@ def prepare(repo_id: str, public: bool, base: str | None = None) -> Any:
 
 
 def push(folder: Path, repo_id: str, public: bool) -> None:
-    entry = store.entry_for(folder) if folder.is_dir() else None
-    if entry is None or (manifest := store.load(entry, read_manifest)) is None:
+    if not (manifest := folder.is_dir() and store.load(store.folder_entry(folder), read_manifest)):
         raise InputError("not_a_model_folder", folder=folder)
     files: dict[str, Path | bytes] = dict(model_files(folder))
-    if CARD in files:
-        files[CARD] = for_hub((folder / CARD).read_text("utf-8"), repo_id).encode()
+    # A folder from the Train tab has no card yet.
+    texts = (
+        {CARD: read_text(folder / CARD)} if CARD in files else pages(manifest, read_scores(folder))
+    )
+    files |= {name: for_hub(text, repo_id).encode() for name, text in texts.items()}
     base = manifest.config["base_model"] if manifest.architecture == "lora" else None
     try:
         existing = prepare(repo_id, public, base)
-        repositories.commit(repo_id, "model", files, existing, MODEL_FILES.__contains__, public)
+        repositories.commit(repo_id, "model", files, existing, public)
     except (HubError, KeyboardInterrupt) as error:
         retry = shlex.join([folder.as_posix(), repo_id, *(["--public"] if public else [])])
         error.add_note(f"The model is safe in {folder}. To push it, run:\n  {PROGRAM} {retry}")

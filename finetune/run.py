@@ -20,6 +20,7 @@ from nlpdemo.corpora.sources import Selection
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.folder import MANIFEST, Manifest, Score, model_files, write_manifest
+from nlpdemo.settings import data_folder, model_variables
 
 _RECORD = "settings.json"
 
@@ -29,15 +30,19 @@ def is_writer() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
-def start(flags: argparse.ArgumentParser, argv: Sequence[str] | None) -> argparse.Namespace:
+def start(
+    flags: argparse.ArgumentParser, argv: Sequence[str] | None, usual_data: dict[str, list[str]]
+) -> argparse.Namespace:
     """Parse the flags, and refuse now whatever would otherwise fail after the training."""
     argv = list(sys.argv[1:] if argv is None else argv)
     args = flags.parse_args(argv)
     if args.public and not args.push_to_hub:
         flags.error("--public needs --push-to-hub")
     store.check_settings()
+    args.data = args.data or usual_data[args.language]
     settings = {k: v for k, v in vars(args).items() if k not in NOT_OF_THE_MODEL}
-    settings["the content of the data"] = _digest(args.data or [])
+    settings["the content of the data"] = _digest(args)
+    settings["the models that are set"] = model_variables()
     settings["the number of processes"] = os.environ.get("WORLD_SIZE", "1")
 
     once = ("--resume", "--overwrite")
@@ -97,6 +102,9 @@ def as_script(main: Callable[[], None]) -> None:
 
 
 def _check_output(args: argparse.Namespace) -> None:
+    above = next(folder for folder in args.output.resolve().parents if folder.exists())
+    if not (above.is_dir() and os.access(above, os.W_OK)):
+        raise InputError("unwritable_output", folder=above)
     if args.output.is_file() or any(args.output.glob("*")):
         if not (args.output / MANIFEST).is_file():
             raise InputError("output_not_a_model", folder=args.output)
@@ -119,10 +127,12 @@ def _check_earlier_run(args: argparse.Namespace, settings: dict[str, Any]) -> No
             raise InputError("checkpoints_exist", folder=args.checkpoints)
 
 
-def _digest(sources: Sequence[str]) -> str:
-    """Of the user's own files, since a run resumed on other rows would not be the same run."""
-    digest = hashlib.sha256()
-    for path in (Path(source) for source in sources if source not in REGISTRY):
+def _digest(args: argparse.Namespace) -> str:
+    """Of the local data, since a run resumed on other rows would not be the same run."""
+    digest, root = hashlib.sha256(), data_folder()
+    paths = [Path(source) for source in args.data if source not in REGISTRY]
+    paths += [root / source for source in args.data if root and source in REGISTRY]
+    for path in paths:
         for file in filter(Path.is_file, [path, *sorted(path.glob("*"))]):
             with file.open("rb") as content:
                 digest.update(hashlib.file_digest(content, "sha256").digest())

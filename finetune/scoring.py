@@ -15,7 +15,7 @@ from finetune.formats import Review, Sentence
 from nlpdemo import api
 from nlpdemo.corpora.splits import SEED
 from nlpdemo.errors import InputError
-from nlpdemo.limits import MODEL_CHARACTERS
+from nlpdemo.limits import MODEL_CHARACTERS, is_blank
 from nlpdemo.models.folder import Score
 from nlpdemo.models.store import Source
 from nlpdemo.vectors.space import space_for
@@ -76,8 +76,9 @@ def ner(
         right = found = wanted = 0
         for row in tqdm(rows, splits.name, mininterval=5):
             gold, (text, _) = set(row.spans(language)), row.as_typed(language)
-            result = api.entities(text[:MODEL_CHARACTERS], model, language)
-            spans = {(entity.label, entity.start, entity.end) for entity in result.entities}
+            text = text[:MODEL_CHARACTERS]
+            entities = [] if is_blank(text) else api.entities(text, model, language).entities
+            spans = {(entity.label, entity.start, entity.end) for entity in entities}
             right, found, wanted = right + len(gold & spans), found + len(spans), wanted + len(gold)
         details = {"precision": _share(right, found), "recall": _share(right, wanted)}
         f1 = _share(2 * right, found + wanted)

@@ -18,12 +18,12 @@ def main(argv: Sequence[str] | None = None) -> None:
     add = parser.add_argument_group("LSTM").add_argument
     add("--vectors", metavar="ID_OR_DIR", help="start from these word vectors, not the app's")
     add("--batch-rows", type=flags.positive, metavar="N", help="at most N rows in a batch")
-    args = run.start(parser, argv)
-    args.data = args.data or [*REVIEWS[args.language], EVERYDAY[args.language]]
+    args = run.start(parser, argv, {x: [*REVIEWS[x], EVERYDAY[x]] for x in REVIEWS})
     set_seed(args.seed)
 
     sets = data.reviews(args.data, args.selection)
     labels = data.labels(sets)
+    data.introduce(sets, args.language)
     sets = [
         replace(
             splits,

@@ -2,6 +2,7 @@
 
 import argparse
 
+import numpy as np
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from finetune import data, encoder, training
@@ -21,10 +22,22 @@ def usefulness(rows: list[Review], language: str) -> list[float]:
     probabilities = cross_val_predict(classifier, texts, labels, cv=folds, method="predict_proba")
     columns = sorted(set(labels))
     doubts = [1 - probabilities[i, columns.index(label)] for i, label in enumerate(labels)]
-    denied = 1 - 0.16 / len(columns)  # a sixth of the chance that a guess would have
+    # Denied: a sixth of the chance that a guess would have. But TF-IDF denies most rows of a rare
+    # class, so no class loses more than a twentieth.
+    denied = {
+        label: max(
+            1 - 0.16 / len(columns),
+            np.quantile(
+                [d for d, x in zip(doubts, labels, strict=True) if x == label],
+                0.95,
+                method="higher",
+            ),
+        )
+        for label in columns
+    }
     return [
-        (0.12 + min(doubt, 0.5)) * (doubt < denied) / max(len(text), 30) ** 0.7
-        for doubt, text in zip(doubts, texts, strict=True)
+        (0.12 + min(doubt, 0.5)) * (doubt <= denied[label]) / max(len(text), 30) ** 0.7
+        for doubt, text, label in zip(doubts, texts, labels, strict=True)
     ]
 
 

@@ -14,7 +14,7 @@ _TEXTS = {
 }
 _PIPELINES = {
     "sentiment": ("SequenceClassification", '"text-classification"'),
-    "ner": ("TokenClassification", '"ner", aggregation_strategy="simple"'),
+    "ner": ("TokenClassification", '"ner", aggregation_strategy="first"'),
 }
 
 _VECTORS = """from nlpdemo import api
@@ -22,10 +22,15 @@ _VECTORS = """from nlpdemo import api
 {here}
 print(api.neighbors({word!r}, model=model_id, language={language!r}).words)"""
 
-_LSTM = """from nlpdemo import api
+_OWN = """from nlpdemo import api
 
 {here}
 print(api.sentiment("{text}", model=model_id).probabilities)"""
+
+_SAVED = """from nlpdemo import api
+
+{here}
+print(api.load_classifier(model_id).predict("{text}").probabilities)"""
 
 _WHOLE = """from transformers import pipeline
 
@@ -49,8 +54,10 @@ def snippet(manifest: Manifest) -> str:
     if manifest.task == "vectors":
         word = manifest.config["example"]
         return _VECTORS.format(here=HERE, word=word, language=manifest.language)
-    template = {"lstm": _LSTM, "lora": _ADAPTER, "transformer": _WHOLE}[manifest.architecture]
+    template = {"lora": _ADAPTER, "transformer": _WHOLE}.get(manifest.architecture, _OWN)
+    if "recipe" in manifest.training:
+        template = _SAVED
     head, pipeline = _PIPELINES[manifest.task]
     labels = json.dumps(manifest.config["labels"], ensure_ascii=False)
-    text = _TEXTS[manifest.task, manifest.language]
+    text = _TEXTS[manifest.task, "zh" if manifest.language == "zh" else "en"]
     return template.format(here=HERE, head=head, pipeline=pipeline, text=text, labels=labels)

@@ -13,6 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import Trainer, TrainingArguments
 
 from finetune import checkpoints
+from nlpdemo.models.batches import by_length
 
 IGNORED = -100  # a label that the loss passes over
 
@@ -35,14 +36,8 @@ class Schedule:
 def batches(
     examples: Sequence[Example], tokens: int, rows: int | None = None
 ) -> list[list[Example]]:
-    """Sort by length, then cut into batches of about `tokens` tokens and at most `rows` rows."""
-    groups: list[list[Example]] = []
-    for example in sorted(examples, key=lambda example: len(example.ids)):
-        size = len(groups[-1]) if groups else 0
-        if size in (0, rows) or len(example.ids) * (size + 1) > tokens:
-            groups.append([])
-        groups[-1].append(example)
-    return groups
+    groups = by_length([len(example.ids) for example in examples], tokens, rows)
+    return [[examples[i] for i in group] for group in groups]
 
 
 def collate(items: list[list[Example]]) -> dict[str, torch.Tensor]:

@@ -30,6 +30,7 @@ def write_corpus(args: argparse.Namespace) -> Path:
     path: Path = args.checkpoints / "corpus.txt"
     if not path.exists():
         lines = data.sample(data.passages(args.data, args.selection), args.max_samples, args.seed)
+        data.check_language(lines, args.language, " ".join(args.data))
         random.Random(args.seed).shuffle(lines)
         partial = path.with_suffix(".partial")
         with partial.open("w", encoding="utf-8", newline="\n") as file:
@@ -146,10 +147,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     add("--workers", type=flags.positive, default=1, help="more is faster, but not repeatable")
     add("--blend-bert", action="store_true", help="join with BERT's vectors")
     parser.set_defaults(epochs=6)
-    args = run.start(parser, argv)
+    args = run.start(parser, argv, CORPORA)
     if not run.is_writer():
         return  # gensim has threads of its own, and no use for torchrun's processes
-    args.data = args.data or CORPORA[args.language]
     base = Base(args.language) if args.blend_bert else None
 
     model, vectors = train(args)

@@ -5,16 +5,27 @@ Offsets are string indices into the text as given. The language is detected unle
 model that cannot be fetched or used raises `errors.ModelError`.
 """
 
+import math
 from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
 
-from nlpdemo import limits
+from nlpdemo import limits, settings
 from nlpdemo.classification.sentiment import Verdict, judge
+from nlpdemo.errors import InputError
+from nlpdemo.experiments import exports, training
+from nlpdemo.experiments.corpus import Corpus
+from nlpdemo.experiments.recipe import Recipe
+from nlpdemo.experiments.trained import TrainedClassifier, load_trained
 from nlpdemo.generation import decoding
 from nlpdemo.generation.decoding import Generation, NextTokens
 from nlpdemo.generation.sampling import Sampling
+from nlpdemo.models import store
 from nlpdemo.models.store import Source
 from nlpdemo.tagging.entities import Entities, recognise
+from nlpdemo.text import tables
 from nlpdemo.text.language import check_language, model_language
+from nlpdemo.text.tables import Column, Table
 from nlpdemo.tfidf.counting import TokenRules, bag_of_words
 from nlpdemo.tfidf.weighting import Scheme, TfIdf, weigh
 from nlpdemo.tokenization import tokenizers
@@ -138,3 +149,54 @@ def next_tokens(
     top = limits.check_integer("top", top, 1, limits.RESULTS)
     writer = decoding.model_for(prompt, model, language)
     return decoding.next_tokens(writer, prompt, top, Sampling())
+
+
+def read_table(path: Source, text_column: Column = None, label_column: Column = None) -> Table:
+    """Texts and their labels from a CSV, TSV, xlsx, JSON Lines or text file.
+
+    A column is found by its name or its content, or else given by name or by position from 1.
+    """
+    return tables.read_table(_path(path), text_column, label_column, limited=True)
+
+
+def train_classifier(
+    table: Table,
+    model: str = "logistic",
+    features: str = "tfidf",
+    *,
+    unit: str = Recipe.unit,
+    ngrams: int = Recipe.ngrams,
+    vocabulary: int = Recipe.vocabulary,
+    learning_rate: float = Recipe.learning_rate,
+    hidden: int = Recipe.hidden,
+    epochs: int | None = None,
+    class_weights: bool = False,
+    pretrained: bool = True,
+    bidirectional: bool = True,
+    seed: int = Recipe.seed,
+    seconds: float | None = None,
+) -> TrainedClassifier:
+    """Split the table, train a model, keep its best state on validation, and score it on test.
+
+    `model` is "naive_bayes", "logistic", "mlp", "cnn", "rnn", "gru" or "lstm", and `features` is
+    "tfidf" or "bow". Training ends after `seconds`, by default the page's time budget.
+    """
+    recipe = Recipe(
+        *(model, features, unit, ngrams, vocabulary, learning_rate, hidden, epochs),
+        *(class_weights, pretrained, bidirectional, seed),
+    )
+    budget = settings.training_seconds() if seconds is None else seconds
+    budget = limits.check_number("seconds", budget, 0.001, math.inf)
+    return training.finished(training.train(Corpus(table, recipe.seed), recipe, budget))
+
+
+def load_classifier(path: Source) -> TrainedClassifier:
+    """A classifier that was saved: its folder, the zip that the page gives, or its Hub id."""
+    entry = None if _path(path).suffix.lower() == ".zip" else store.entry_for(path)
+    return store.load(entry, load_trained) if entry else exports.unpack(Path(path))
+
+
+def _path(path: object) -> Path:
+    if not isinstance(path, str | PathLike):
+        raise InputError("not_a_path")
+    return Path(path)

@@ -10,9 +10,13 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Progress:
-    stage: str  # "waiting", "downloading", "loading", "reading", "explaining" or "writing"
+    stage: str  # "waiting", "downloading", "loading", "reading", "training", …
     name: str = ""  # of the model
     fraction: float | None = None
+
+
+class WrapUp(Exception):
+    """Raised by a listener into work at the stage "training": end now, and keep the best so far."""
 
 
 listener: ContextVar[Callable[[Progress], None] | None] = ContextVar("listener", default=None)

@@ -4,6 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from nlpdemo.errors import InputError
+
 MODEL_PREFIX = "NLPDEMO_MODEL_"
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
@@ -24,6 +26,14 @@ def data_folder() -> Path | None:
     """Local copies of the registry's data sets, one folder each."""
     folder = os.environ.get("NLPDEMO_DATA_DIR")
     return Path(folder) if folder else None
+
+
+def training_seconds() -> float:
+    """How long one click may train for."""
+    typed = os.environ.get("NLPDEMO_TRAINING_SECONDS") or "60"
+    if not re.fullmatch(r"\d+(\.\d+)?", typed) or not float(typed):
+        raise InputError("bad_seconds_setting")
+    return float(typed)
 
 
 def model_variable(key: str) -> str:

@@ -1,1 +1,1 @@
-"""Sentiment: an LSTM and a BERT behind one protocol, and the words that drove each."""
+"""Text classifiers behind one protocol, from naive Bayes to BERT, and the words that drive each."""

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 POLAR = ("negative", "positive")
+BAG_MODELS = ("naive_bayes", "logistic", "mlp")
+SEQUENCE_MODELS = ("cnn", "rnn", "gru", "lstm")
 
 Logits = NDArray[np.float64]  # (texts, labels)
 
@@ -29,3 +32,15 @@ class Classifier(Protocol):
         """Each text's score for each label, before softmax, whatever else is in the batch."""
 
     def read(self, text: str) -> Reading: ...
+
+
+class OwnClassifier(Classifier, Protocol):
+    """One of this project's own architectures, whose vocabulary came from its training rows."""
+
+    terms: list[str]  # commonest first
+    config: dict[str, Any]  # for its manifest
+
+    def term_logits(self, terms: Sequence[int]) -> Logits:
+        """The scores of each of these terms, read as a text on its own."""
+
+    def save(self, folder: Path) -> None: ...

@@ -6,11 +6,18 @@ from pathlib import Path
 
 from scipy.special import softmax
 
-from nlpdemo.classification.protocol import POLAR, Classifier, Reading
+from nlpdemo.classification.protocol import (
+    BAG_MODELS,
+    POLAR,
+    SEQUENCE_MODELS,
+    Classifier,
+    OwnClassifier,
+    Reading,
+)
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
-from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.folder import Manifest, read_manifest
 
 MODELS = ("lstm", "bert")
 
@@ -42,22 +49,33 @@ def find(model: store.Source, language: str) -> Entry:
 
 def load_classifier(folder: Path) -> Classifier:
     manifest = read_manifest(folder)
-    if manifest and manifest.architecture == "lstm":
-        from nlpdemo.classification.lstm import LstmClassifier
-
-        return LstmClassifier(folder, manifest.config)
+    if manifest and manifest.architecture in BAG_MODELS + SEQUENCE_MODELS:
+        return load_own(folder, manifest)
     from nlpdemo.classification.bert import BertClassifier
 
     return BertClassifier(folder)
 
 
+def load_own(folder: Path, manifest: Manifest) -> OwnClassifier:
+    if manifest.architecture in BAG_MODELS:
+        from nlpdemo.classification.bag import BagClassifier
+
+        return BagClassifier.load(folder, manifest)
+    from nlpdemo.classification.sequence import SequenceClassifier
+
+    return SequenceClassifier.load(folder, manifest)
+
+
 def judge(text: str, model: store.Source, language: str) -> Verdict:
     entry = find(model, language)
-    classifier = store.load(entry, load_classifier)
-    reading = classifier.read(text)
-    if len(reading.unknown) == reading.tokens:
+    result = verdict(store.load(entry, load_classifier), text, entry.name, language)
+    if len(result.reading.unknown) == result.reading.tokens:
         raise InputError("nothing_to_read", name=entry.name)
-    started = time.perf_counter()
+    return result
+
+
+def verdict(classifier: Classifier, text: str, name: str, language: str) -> Verdict:
+    reading, started = classifier.read(text), time.perf_counter()
     shares = softmax(classifier.logits([text])[0])
     seconds = time.perf_counter() - started
     probabilities = dict(zip(classifier.labels, shares.tolist(), strict=True))
@@ -65,7 +83,7 @@ def judge(text: str, model: store.Source, language: str) -> Verdict:
         classifier.labels[shares.argmax()],
         probabilities.get("positive"),
         probabilities,
-        entry.name,
+        name,
         language,
         classifier.parameters,
         seconds,

@@ -1,5 +1,6 @@
 """Where a data set's rows are: in the package, under NLPDEMO_DATA_DIR, in a file, or on the Hub."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from nlpdemo.text.tables import Column, Table, read_table
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(
-    ("validation", "valid", "val", "dev"), "validation"
+    ("validation", "valid", "val", "dev", "eval"), "validation"
 )
 
 
@@ -49,8 +50,14 @@ def split_files(path: Path) -> dict[str, Path]:
     """A folder's train.*, validation.* and test.* files. One file is all training rows."""
     if not path.is_dir():
         return {"train": path}
-    stems = {file: file.name.lower().partition(".")[0] for file in sorted(path.glob("*.*"))}
-    return {SPLITS[stem]: file for file, stem in stems.items() if stem in SPLITS}
+    found: dict[str, Path] = {}
+    for file in sorted(path.glob("*.*")):
+        if split := SPLITS.get(re.split(r"[._-]", file.name.lower())[0]):
+            if split in found:
+                both = [found[split].name, file.name]
+                raise InputError("several_split_files", name=path.name, files=both)
+            found[split] = file
+    return found
 
 
 def tables(source: str, selection: Selection) -> dict[str, Table]:

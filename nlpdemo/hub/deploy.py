@@ -3,6 +3,7 @@
 import os
 import shlex
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import HfApi
 
@@ -11,6 +12,9 @@ from nlpdemo.errors import HubError, InputError, ModelError
 from nlpdemo.hub import repositories
 from nlpdemo.hub.space_files import space_files
 from nlpdemo.models import store
+from nlpdemo.models.catalog import CATALOG
+from nlpdemo.models.download import download
+from nlpdemo.models.folder import MANIFEST, read_manifest
 
 READ_TOKEN = "NLPDEMO_SPACE_TOKEN"  # never the token that deploys, which can also write
 
@@ -23,8 +27,9 @@ def deploy(space: str, hardware: str | None, public: bool, dry_run: bool) -> Non
         return
     repositories.check_token()
     api, read_token = HfApi(), os.environ.get(READ_TOKEN)
-    for model in filter(None, variables.values()):
-        _check_readable(model, space, read_token)
+    for key in CATALOG:
+        if model := variables.get(settings.model_variable(key)):
+            _check_model(key, model, space, read_token)
     existing = repositories.prepare(
         space, "space", public, space_sdk="gradio", space_hardware=hardware
     )
@@ -41,9 +46,7 @@ def deploy(space: str, hardware: str | None, public: bool, dry_run: bool) -> Non
                 api.add_space_variable(space, name, value)
             elif not value and name in earlier:
                 api.delete_space_variable(space, name)
-    repositories.commit(
-        space, "space", files, existing, lambda name: name.startswith("nlpdemo/"), public
-    )
+    repositories.commit(space, "space", files, existing, public)
     for name, value in (earlier | variables).items():
         if value and name.startswith(settings.MODEL_PREFIX):
             print(f"The Space has {name}={value}")
@@ -62,20 +65,37 @@ def _model_variables() -> dict[str, str]:
     return variables
 
 
-def _check_readable(model: str, space: str, read_token: str | None) -> None:
+def _check_model(key: str, model: str, space: str, read_token: str | None) -> None:
+    """What can be known without its weights is better said now than after the Space has built."""
+    if MANIFEST not in repositories.file_names(_readable(model, space, read_token)):
+        return
+    manifest = store.load(store.folder_entry(download(model, (MANIFEST,))), read_manifest)
+    task = {"gpt2": "generation"}.get(kind := key.split("-")[0], kind)
+    if manifest is None or task not in ("sentiment", "ner", "vectors", "generation"):
+        return
+    if manifest.task != task:
+        raise ModelError(f"not_for_{task}", name=model)
+    if manifest.language != key[-2:]:
+        raise ModelError("wrong_model_language", name=model, key=key, language=manifest.language)
+    if manifest.architecture == "lora":
+        _readable(manifest.config["base_model"], space, read_token)
+
+
+def _readable(model: str, space: str, read_token: str | None) -> Any:
     """The Space must be able to download the model, and it does not have our token."""
     if (info := repositories.look_up(model)) is None:
         raise ModelError("model_not_found", name=model)
     if not (info.private or info.gated):
-        return
+        return info
     if read_token:
         if repositories.look_up(model, token=read_token) is None:
             raise HubError("space_token_cannot_read", name=model)
-        return
+        return info
     with repositories.explained(space, "space"):
         exists = repositories.look_up(space, "space")
         if not exists or "HF_TOKEN" not in HfApi().get_space_secrets(space):
             raise HubError("private_model_on_space", name=model)
+    return info
 
 
 def _describe(

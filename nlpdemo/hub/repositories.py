@@ -1,19 +1,26 @@
 """Creates a repository and commits to it. A refusal becomes a message that says what to do."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import httpx2
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_session, get_token
-from huggingface_hub.errors import HfHubHTTPError, HFValidationError, OfflineModeIsEnabled
+from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 
 from nlpdemo import settings
-from nlpdemo.errors import HubError, InputError
+from nlpdemo.errors import HubError, InputError, NlpdemoError
+from nlpdemo.models.folder import MANIFEST, MODEL_FILES
 
 SILENT_SECONDS = 60.0  # with no byte in either direction. The client's own default is for ever
+
+# What a repository of ours holds, and the file by which it is known to be one.
+_OURS = {"model": MODEL_FILES, "space": ("nlpdemo/", "app.py", "requirements.txt")}
+_MARK = {"model": MANIFEST, "space": "nlpdemo/__init__.py"}
+_IN_A_NEW_ONE = (".gitattributes", "README.md")
 
 
 def check_id(repo_id: str) -> None:
@@ -30,25 +37,30 @@ def explained(repo_id: str, kind: str = "model") -> Iterator[None]:
     get_session().timeout = httpx2.Timeout(SILENT_SECONDS)
     try:
         yield
-    except Exception as error:
-        cause: BaseException | None = error  # an upload thread wraps the error that stopped it
-        while cause and not isinstance(cause, httpx2.HTTPError | OfflineModeIsEnabled):
-            cause = cause.__cause__
-        if cause is None:
-            raise
-        raise _explain(cause, repo_id, kind) from error
+    except NlpdemoError:
+        raise
+    except Exception as error:  # HTTP, LFS and Xet each fail with types of their own
+        raise _explain(error, repo_id, kind) from error
 
 
 def _explain(error: BaseException, repo_id: str, kind: str) -> HubError:
-    if not isinstance(error, HfHubHTTPError):
+    # An upload thread wraps the error that stopped it.
+    while error.__cause__ and not isinstance(error, httpx2.HTTPError):
+        error = error.__cause__
+    if isinstance(error, HfHubHTTPError):
+        status, cause = error.response.status_code, error.server_message
+    elif quoted := re.search(r"\(([45]\d\d) [A-Z]", str(error)):  # Xet gives it only in words
+        status, cause = int(quoted[1]), type(error).__name__
+    elif type(error) is ValueError:  # the client's own words, as for a batch that LFS refuses
+        status, cause = 400, str(error)
+    else:
         return HubError("hub_unreachable", cause=type(error).__name__)
-    status = error.response.status_code
     if status == 402 and kind == "space":
         return HubError("hub_402_space", name=repo_id)
     if status in (401, 402, 403, 429):
         return HubError(f"hub_{status}", name=repo_id)
     code = "hub_down" if status >= 500 else "hub_refused"
-    return HubError(code, name=repo_id, status=status, cause=error.server_message)
+    return HubError(code, name=repo_id, status=status, cause=cause)
 
 
 def look_up(repo_id: str, kind: str = "model", token: str | bool | None = None) -> Any:
@@ -77,23 +89,30 @@ def prepare(repo_id: str, kind: str, public: bool, **creation: Any) -> Any:
             HfApi().auth_check(repo_id, repo_type=kind, write=True)
         else:
             HfApi().create_repo(repo_id, repo_type=kind, private=not public, **creation)
+    present = [name for name in file_names(existing) if name not in _IN_A_NEW_ONE]
+    if present and _MARK[kind] not in present:
+        raise HubError("repository_in_use", name=repo_id)
+    others = [name for name in present if not _is_ours(name, kind)]
+    if others and public and existing.private:
+        raise HubError("would_expose", name=repo_id, files=others[:5])
     return existing
 
 
+def file_names(info: Any) -> list[str]:
+    return [file.rfilename for file in info.siblings or []] if info else []
+
+
+def _is_ours(name: str, kind: str) -> bool:
+    return "".join(name.partition("/")[:2]) in _OURS[kind]
+
+
 def commit(
-    repo_id: str,
-    kind: str,
-    files: Mapping[str, Path | bytes],
-    existing: Any,
-    ours: Callable[[str], bool],
-    public: bool,
+    repo_id: str, kind: str, files: Mapping[str, Path | bytes], existing: Any, public: bool
 ) -> None:
-    """Make the files that are `ours` exactly `files`. It is one commit, so all of it or none."""
-    present = [file.rfilename for file in existing.siblings or []] if existing else []
+    """Make the files that are ours exactly `files`. It is one commit, so all of it or none."""
+    stale = [name for name in file_names(existing) if _is_ours(name, kind) and name not in files]
     operations: list[Any] = [CommitOperationAdd(name, content) for name, content in files.items()]
-    operations += [
-        CommitOperationDelete(name) for name in present if ours(name) and name not in files
-    ]
+    operations += [CommitOperationDelete(name) for name in stale]
     with explained(repo_id, kind):
         api = HfApi()
         api.create_commit(repo_id, operations, commit_message="Upload with nlpdemo", repo_type=kind)

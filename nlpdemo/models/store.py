@@ -60,14 +60,18 @@ def choose(model: Source, built_in: Collection[str], key: str, language: str) ->
 def entry_for(source: Source) -> Entry | None:
     """An entry for a folder or a Hub id; None if `source` can be neither."""
     if os.path.isdir(source):  # noqa: PTH112 (Path would take "" for ".", and raise on a long name)
-        folder = Path(source).resolve()
-        # With the time in its key, a folder that is trained again is loaded again.
-        written = max((file.stat().st_mtime_ns for file in folder.iterdir()), default=0)
-        return Entry(f"{folder}@{written}", folder.name, folder=folder)
+        return folder_entry(Path(source))
     if not settings.HUB_ID.fullmatch(name := str(source)):
         return None
     known = [entry for entry in CATALOG.values() if entry.hub_id == name]
     return known[0] if known else Entry(name, name, hub_id=name)
+
+
+def folder_entry(folder: Path) -> Entry:
+    """With the time in its key, a folder that is trained again is loaded again."""
+    folder = folder.resolve()
+    written = max((file.lstat().st_mtime_ns for file in folder.iterdir()), default=0)
+    return Entry(f"{folder}@{written}", folder.name, folder=folder)
 
 
 def base_of(folder: Path) -> Entry | None:

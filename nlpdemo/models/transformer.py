@@ -1,7 +1,7 @@
 """Runs a `transformers` network, whole or as a LoRA adapter on its base, in float32."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from torch import Tensor
 
 from nlpdemo.errors import ModelError
 from nlpdemo.models import store
+from nlpdemo.models.batches import by_length
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.progress import track
 
@@ -52,7 +53,7 @@ class Transformer:
     def logits(self, sequences: Sequence[Sequence[int]]) -> list[Tensor]:
         """An encoder's output for each sequence, after wrapping it in [CLS] and [SEP]."""
         results: dict[int, Tensor] = {}
-        for batch in track(list(_batches(sequences)), "reading"):
+        for batch in track(by_length([len(row) for row in sequences], BATCH_TOKENS), "reading"):
             rows = [[self.special["cls"], *sequences[i], self.special["sep"]] for i in batch]
             width = max(map(len, rows))
             ids = torch.tensor([row + [0] * (width - len(row)) for row in rows])
@@ -67,18 +68,6 @@ def window(config: Any) -> int:
     """The most tokens of text for an encoder: two places go to [CLS] and [SEP]."""
     reserved = 2 if config.pad_token_id == 1 else 0  # RoBERTa counts positions from its padding id
     return min(int(config.max_position_embeddings) - reserved, 512) - 2
-
-
-def _batches(sequences: Sequence[Sequence[int]]) -> Iterator[list[int]]:
-    """Indices, grouped so that sequences of like length run together."""
-    batch: list[int] = []
-    for i in sorted(range(len(sequences)), key=lambda i: len(sequences[i])):
-        if batch and (len(batch) + 1) * len(sequences[i]) > BATCH_TOKENS:
-            yield batch
-            batch = []
-        batch.append(i)
-    if batch:
-        yield batch
 
 
 def load_transformer(folder: Path, auto_class: str, task: str) -> Transformer:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from nlpdemo.text.patterns import narrow
 
-# A name of the first rank beats one of the second: in "label, category" the label is meant.
+# A name of the first rank settles it. One of the second counts only if no other column would fit.
 TEXT = (
     "text review sentence 评论 文本".split(),
     "reviews content comment headline title tweet message 内容 评论内容 评价 标题 句子".split(),
 )
 LABEL = (
-    "label 标签 类别".split(),
-    "labels class category sentiment topic target 分类 类型 情感 主题".split(),
+    "label sentiment 标签 类别 情感".split(),
+    "labels class category topic target 分类 类型 主题".split(),
 )
 
 

@@ -49,8 +49,9 @@ def read_text(path: Path, limited: bool = False) -> str:
     """The file's text, decompressed and decoded, with LF line ends."""
     data = read_bytes(path, limited)
     readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    # Valid UTF-8 is no accident, however untidy: ranked by tidiness, "ok👍" loses to GBK's "ok馃憤".
-    match = next((m for m in readings if "utf_8" in m.could_be_from_charset), readings.best())
+    # Valid UTF-8 is no accident. Ranked by tidiness alone, "ok👍" would lose to GBK's "ok馃憤".
+    utf_8 = [reading for reading in readings if "utf_8" in reading.could_be_from_charset]
+    match = min(utf_8 or [reading for reading in readings if reading.chaos < 0.2], default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError("not_a_text_file", name=path.name)
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -182,7 +182,7 @@ def _sheets(data: bytes) -> Iterator[tuple[str, Iterator[Row]]]:
                     cell if result in (None, "#NAME?") else _as_text(result)
                     for cell, result in zip(cells, saved, strict=False)
                 ]
-            yield number, cells
+            yield number, [re.sub(r"_x000D_\n?|\r\n?", "\n", cell) for cell in cells]  # Excel's CR
 
     return ((s.title, rows(s.title)) for s in typed.worksheets if s.sheet_state == "visible")
 
@@ -197,7 +197,7 @@ def _as_text(value: object) -> str:
 def _filled(rows: Iterable[Row], name: str, limited: bool) -> list[Row]:
     kept = []
     for number, raw in rows:
-        cells = [cell.strip() for cell in raw]
+        cells = [cell.lstrip("\ufeff").strip() for cell in raw]  # joined files keep their BOMs
         while cells and not cells[-1]:
             cells.pop()
         if cells:

@@ -1,5 +1,6 @@
 """Whether a text is Chinese, English, or something that no model here can read."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -42,6 +43,11 @@ def detect(text: str) -> str | None:
         return "other" if _is_foreign(words[:1] + plain, 0.15) else "en"
     # All capitalised: shouting or a title, but perhaps only a list of names.
     return "other" if len(words) > 2 and _is_foreign([w.lower() for w in words], 0.5) else "en"
+
+
+def detect_among(texts: Sequence[str]) -> str | None:
+    """The language of a data set, from texts all through it, as it may be sorted."""
+    return detect(" ".join(text[:100] for text in texts[:: len(texts) // 50 + 1]))
 
 
 def model_language(text: str, language: str | None = None) -> str:

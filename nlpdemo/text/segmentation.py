@@ -49,6 +49,21 @@ def terms(text: str) -> list[str]:
     return [normalise(span.text) for span in segment(text) if is_word(span.text)]
 
 
+def quick_words(text: str) -> list[str]:
+    """Normalised words and punctuation, for classifying many texts: no offsets, and no HMM.
+
+    The HMM guesses at names that the dictionary lacks. It doubles the time, and adds no accuracy.
+    """
+    words: list[str] = []
+    cut = _segmenter(()).cut if HAN.search(text) else None
+    for match in WORD.finditer(normalise(text)):
+        if cut and match.lastgroup:
+            words += cut(match[0], HMM=False)
+        else:
+            words.append(match[0])
+    return words
+
+
 def dictionary_frequency(word: str) -> int:
     """How often jieba's own corpus of newspapers and novels had a word."""
     return int(_segmenter(()).FREQ.get(word, 0))

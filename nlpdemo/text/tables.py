@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +12,8 @@ from nlpdemo.text.grids import OPENING, Grid, Row, read_grid
 
 Column = str | int | None  # its name, its position from 1, or None to have it found
 
+_NAMES = {"text": TEXT, "label": LABEL}
+_NO_LABEL = re.compile(r"#[A-Z/0]+[!?]|#N/A|\[\]")  # a spreadsheet's error, or an empty JSON list
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
@@ -22,6 +23,7 @@ class Table:
     labels: list[str]  # empty where only the texts were asked for
     name: str = ""
     skipped: list[int] = field(default_factory=list)  # lines that lack a text or a label
+    columns: list[str] = field(default_factory=list, compare=False)  # the ones that were read
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Sheet:
         """What to call each column: its name, or else its first cell."""
         first = self.header or self.body[_first_whole(self.body)][1]
         return [cell[:30] or str(i + 1) for i, cell in enumerate(first)]
+
+    @property
+    def used(self) -> list[int]:
+        return [i for i in range(len(self.columns)) if any(self.cells(i))]
 
     def cells(self, column: int) -> list[str]:
         return [cells[column] if column < len(cells) else "" for _, cells in self.body]
@@ -74,24 +80,34 @@ def find_header(grid: Grid, text_column: Column = None, limited: bool = False) -
     return sheet
 
 
+def find_texts(sheet: Sheet, text_column: Column = None, label_column: Column = None) -> int:
+    """The position of the column of texts, from 0."""
+    if (found := _chosen(sheet, text_column, "text")) is not None:
+        return found
+    labels = (
+        called(sheet.header or [], LABEL)
+        if label_column is None
+        else [_chosen(sheet, label_column, "label")]
+    )
+    return _only(sheet, [i for i in sheet.used if i not in labels], "text")
+
+
 def to_table(
     sheet: Sheet, text_column: Column = None, label_column: Column = None, labelled: bool = True
 ) -> Table:
-    width = len(sheet.columns)
-    used = [i for i in range(width) if any(sheet.cells(i))]
-    if labelled and len(used) < 2:
-        raise InputError("no_label_column" if width < 2 else "no_labelled_rows", name=sheet.name)
-    label_at = _chosen(sheet, label_column, LABEL)
-    text_at = _chosen(sheet, text_column, TEXT)
-    if text_at is None:
-        text_at = _only(sheet, [i for i in used if i != label_at], "text")
-    texts, labels = sheet.cells(text_at), []
+    if labelled and len(sheet.used) < 2:
+        code = "no_label_column" if len(sheet.columns) < 2 else "no_labelled_rows"
+        raise InputError(code, name=sheet.name)
+    text_at = find_texts(sheet, text_column, label_column)
+    texts, labels, columns = sheet.cells(text_at), [], [sheet.columns[text_at]]
     if labelled:
+        label_at = _chosen(sheet, label_column, "label")
         if label_at == text_at:
             raise InputError("same_column")
         if label_at is None:
-            label_at = _only(sheet, [i for i in used if i != text_at], "label")
-        labels = _one_spelling(sheet.cells(label_at))
+            label_at = _only(sheet, [i for i in sheet.used if i != text_at], "label")
+        labels = one_spelling(["" if _NO_LABEL.fullmatch(x) else x for x in sheet.cells(label_at)])
+        columns.append(sheet.columns[label_at])
     whole = [not limits.is_blank(t) and (not labelled or labels[i]) for i, t in enumerate(texts)]
     if not any(whole):
         raise InputError("no_labelled_rows" if labelled else "empty_table", name=sheet.name)
@@ -100,6 +116,7 @@ def to_table(
         [label for label, keep in zip(labels, whole, strict=False) if keep],
         sheet.name,
         [line for (line, _), keep in zip(sheet.body, whole, strict=True) if not keep],
+        columns,
     )
 
 
@@ -113,7 +130,15 @@ def _named_header(rows: list[Row], text_column: Column) -> int | None:
         # Among the data, a lone known name is just a text or a label.
         under_titles = all(len(above) < len(cells) for _, above in rows[:i])
         alone = len(cells) == 1 and all(len(other) == 1 for _, other in rows)
-        likely = (under_titles and len(cells) > 1) or (alone and i < 3 and called(cells, TEXT))
+        below = [other for _, other in rows[i + 1 :] if other != cells]
+        recurs = any(
+            known_names([a]) and a == b
+            for other in below
+            for a, b in zip(cells, other, strict=False)
+        )
+        likely = (under_titles and len(cells) > 1 and not recurs) or (
+            alone and i < 3 and called(cells, TEXT)
+        )
         return names if names > 1 or likely else 0, len(cells) > 1
 
     best = max(range(len(rows)), key=merit, default=None)
@@ -140,28 +165,30 @@ def _repeats(cells: list[str]) -> bool:
     return 0 < len(set(cells)) <= len(cells) / 2
 
 
-def _chosen(sheet: Sheet, column: Column, names: Sequence[Sequence[str]]) -> int | None:
-    """The column that was asked for, or else the one with a known name."""
+def _chosen(sheet: Sheet, column: Column, role: str) -> int | None:
+    """The column that was asked for, or else the one whose name leaves no doubt."""
     if column is None:
-        found = called(sheet.header or [], names)
+        found = called(sheet.header or [], _NAMES[role][:1])
     else:
         found = called(sheet.header or [], [[spelling(str(column))]])
-        if isinstance(column, int) or (not found and column.isdecimal()):
+        if isinstance(column, int) or (not found and str(column).isdecimal()):
             found = [int(column) - 1] if 1 <= int(column) <= len(sheet.columns) else []
         if not found:
             raise InputError(
                 "unknown_column", name=sheet.name, column=column, columns=sheet.columns
             )
     if len(found) > 1:
-        role = "text" if names is TEXT else "label"
         raise InputError(f"which_{role}_column", name=sheet.name, columns=sheet.columns)
     return found[0] if found else None
 
 
 def _only(sheet: Sheet, columns: list[int], role: str) -> int:
     """The one column that could have this role: labels repeat, and texts are varied words."""
+    named = {kind: called(sheet.header or [], names) for kind, names in _NAMES.items()}
 
     def fits(column: int) -> bool:
+        if column in named["text"] + named["label"]:
+            return column in named[role]
         cells = list(filter(None, sheet.cells(column)))
         if role == "label":
             return _repeats(cells)
@@ -173,7 +200,7 @@ def _only(sheet: Sheet, columns: list[int], role: str) -> int:
     return fitting[0]
 
 
-def _one_spelling(labels: list[str]) -> list[str]:
+def one_spelling(labels: list[str]) -> list[str]:
     """Positive and positive are one class, as are 1 and 1.0. The commonest spelling is kept."""
     keys = {label: " ".join(spelling(label).split()) for label in set(labels)}
     spellings: dict[str, str] = {}

@@ -8,9 +8,12 @@ from transformers import pipeline
 
 from nlpdemo import api
 from nlpdemo.classification.attribution import MOST_WORDS, leave_one_out, log_odds
-from nlpdemo.classification.network import BiLSTM, lstm_tokens
+from nlpdemo.classification.networks import EMBEDDING_SIZE, build
+from nlpdemo.classification.protocol import SEQUENCE_MODELS
 from nlpdemo.classification.sentiment import load_classifier
+from nlpdemo.classification.tokens import sequence_tokens
 from nlpdemo.models.catalog import SHIPPED
+from nlpdemo.text.segmentation import quick_words
 from tests.strategies import awkward_text
 
 
@@ -51,8 +54,8 @@ def test_a_model_answers_with_its_own_labels(with_head):
 def test_the_lstm_equals_torchs_packed_one_at_any_padding(width):
     torch.manual_seed(0)
     network, reference = (
-        BiLSTM(9, 6, 5, 2).eval(),
-        torch.nn.LSTM(6, 5, batch_first=True, bidirectional=True),
+        build("lstm", 9, 5, 2).eval(),
+        torch.nn.LSTM(EMBEDDING_SIZE, 5, batch_first=True, bidirectional=True),
     )
     leftward = {f"{name}_reverse": value for name, value in network.leftward.state_dict().items()}
     reference.load_state_dict(network.rightward.state_dict() | leftward)
@@ -84,12 +87,22 @@ def test_unknown_tokens_are_named(classifier):
     assert classifier.read("good 🦄").unknown == ("🦄",)
 
 
+@pytest.mark.parametrize("kind", SEQUENCE_MODELS)
+@given(row=st.lists(st.integers(1, 8), min_size=1, max_size=6), padding=st.integers(1, 9))
+def test_padding_changes_no_networks_answer(kind, row, padding):
+    network, ids = build(kind, 9, 5, 3).eval(), torch.tensor([row + [0] * padding])
+    bare = ids[:, : len(row)]
+    assert torch.allclose(network(ids, ids > 0), network(bare, bare > 0), atol=1e-5)
+
+
+def tokens(text, vocabulary=None):
+    return sequence_tokens(quick_words(text), vocabulary)
+
+
 def test_typed_english_gives_the_tokens_of_the_treebank():
-    assert lstm_tokens("It’s well-made, I don't care") == lstm_tokens(
-        "it 's well-made , i do n't care"
-    )
-    assert lstm_tokens("房间ＷｉＦｉ好") == ["房", "间", "房间", "wifi", "好"]
-    assert lstm_tokens("房间干净", {"干净"}) == ["房", "间", "干", "净", "干净"]
+    assert tokens("It’s well-made, I don't care") == tokens("it 's well-made , i do n't care")
+    assert tokens("房间ＷｉＦｉ好") == ["房", "间", "房间", "wifi", "好"]
+    assert tokens("房间干净", {"干净"}) == ["房", "间", "干", "净", "干净"]
 
 
 class Lexicon:

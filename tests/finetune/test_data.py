@@ -7,6 +7,7 @@ import pytest
 
 from finetune import data, everyday
 from finetune.formats import Review, Sentence, read_conll
+from finetune.sentiment_bert import usefulness
 from nlpdemo.corpora import hub as hub_data
 from nlpdemo.corpora.sources import Selection
 from nlpdemo.corpora.splits import fingerprint
@@ -33,6 +34,28 @@ def test_conll(tmp_path):
     path.write_bytes(gzip.compress(b"Oslo S-LOC"))
     with pytest.raises(InputError, match="line 1"):
         read_conll(path)
+
+
+def test_conll_with_numbered_lines(tmp_path):
+    (tmp_path / "a.conll").write_text("1\tAlice\tB-PER\n2\twins\tO\n")
+    assert read_conll(tmp_path / "a.conll") == [Sentence(("Alice", "wins"), ("B-PER", "O"))]
+
+
+def test_a_label_has_one_spelling_across_files_and_a_split_one_file(tmp_path):
+    (tmp_path / "train.csv").write_text(
+        "text,label\n" + "".join(f"t{i},{'AB'[i % 2]}\n" for i in range(9))
+    )
+    (tmp_path / "test_set.csv").write_text("text,label\nx,a")
+    assert data.reviews([str(tmp_path)])[0].test == [Review("x", "A")]
+    (tmp_path / "train.part2.csv").touch()
+    with pytest.raises(InputError, match="several files for one split"):
+        data.reviews([str(tmp_path)])
+
+
+def test_a_rare_class_is_not_discarded_as_mislabelled():
+    rows = [Review(f"{label} thing {i}", label) for label in ("good", "bad") for i in range(200)]
+    rows += [Review(f"good thing {i + 1000}", "rare") for i in range(10)]
+    assert min(usefulness(rows, "en")[-10:]) > 0
 
 
 def test_no_set_trains_on_what_another_holds_out(tmp_path):

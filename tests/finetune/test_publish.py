@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from huggingface_hub import ModelCard
+from huggingface_hub import ModelCard, constants
 
 from finetune import ner, publish, sentiment, vectors
 from nlpdemo import api
@@ -106,11 +106,13 @@ def test_a_shipped_adapters_snippet_runs_in_its_folder(monkeypatch, capsys):
         (READER, "me/mine", "write access"),
         (None, "others/x", "your own user name"),
         (None, "me/open", "is public"),
+        (None, "me/thesis", "did not put there"),
         (None, "just-a-name", "USER/NAME"),
     ],
 )
 def test_the_right_to_write_is_checked_before_training(hub, monkeypatch, token, name, advice):
     hub.repositories |= {("model", "me/mine"): Repository(True), ("model", "me/open"): Repository()}
+    hub.repositories["model", "me/thesis"] = Repository(True, {"config.json": b"{}"})
     if token is not None:
         monkeypatch.setenv("HF_TOKEN", token)
     with pytest.raises((HubError, InputError), match=advice):
@@ -150,18 +152,45 @@ def test_a_failed_push_loses_nothing_and_its_printed_command_works(hub, request_
     assert answer(vectors, "me/x") == answer(vectors, "out") and not pushed.private
 
 
+@pytest.mark.parametrize(("status", "advice"), [(403, "may not write"), (402, "plan")])
+def test_a_refusal_on_the_xet_path_is_explained_too(hub, monkeypatch, status, advice):
+    vectors.main(VECTORS.split())
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", False)
+    hub.faults["xet-write-token"] = status
+    with pytest.raises(SystemExit, match=f"(?s){advice}.*finetune.publish out me/x"):
+        exit_on_error(lambda: publish.main(["out", "me/x"]))
+
+
+def test_a_classifier_from_the_train_tab_is_pushed_with_a_card(hub, capsys):
+    Path("reviews.csv").rename("我的 评论.csv")
+    trained = api.train_classifier(api.read_table("我的 评论.csv"))
+    trained.save("saved")
+    publish.main(["saved", "me/x"])
+    card = ModelCard(hub.repositories["model", "me/x"].files["README.md"].decode())
+    (result,) = card.data.eval_results
+    assert (result.metric_value, result.dataset_name) == (trained.accuracy, "我的 评论.csv")
+    assert re.fullmatch(r"[a-z]+", result.dataset_type)
+    exec(snippet(card.text), {})
+    assert (
+        str(trained.predict("The room was clean and quiet.").probabilities)
+        in capsys.readouterr().out
+    )
+
+
 def test_a_second_push_sends_only_the_model_and_leaves_no_part_of_the_first(hub):
     vectors.main(f"{VECTORS} --push-to-hub me/x".split())
     first, pushed = answer(vectors, "me/x"), hub.repositories["model", "me/x"]
-    pushed.files |= {"adapter_config.json": b"{}", "LICENSE": b"theirs"}
+    pushed.files |= {"adapter_config.json": b"{}", "students.csv": b"theirs"}
     vectors.main(f"{VECTORS} --overwrite --seed 1".split())
     for private in (".env", "students.csv", "token.txt"):
         Path("out", private).write_text("secret")
     with Path("out/README.md").open("a") as card:
         card.write("A note of the owner's.")
-    publish.main(["out", "me/x", "--public"])
+    with pytest.raises(HubError, match=r"students\.csv.*would expose"):
+        publish.main(["out", "me/x", "--public"])
+    publish.main(["out", "me/x"])
     own = {"nlpdemo.json", "scores.json", "model.safetensors", "vocab.txt", "curves.svg"}
-    assert pushed.files.keys() == own | {"README.md", "LICENSE"} and not pushed.private
+    assert pushed.files.keys() == own | {"README.md", "students.csv"} and pushed.private
     assert pushed.files["README.md"].endswith(b"A note of the owner's.")
     publish.store._loaded.clear()  # as when the app is started again, with the same cache
     assert first != answer(vectors, "me/x") == answer(vectors, "out")

@@ -121,6 +121,11 @@ def test_a_merged_export_answers_as_its_adapter_does(tiny_bert):
     assert merged == pytest.approx(adapter, abs=2e-3)
 
 
+def test_data_in_the_other_language_is_refused():
+    with pytest.raises(InputError, match="look like --language zh"):
+        run(sentiment, "--model lstm --language en --data sample-reviews-zh --output out")
+
+
 def test_a_base_that_is_no_encoder_is_refused():
     flags = "--model bert --language en --data reviews.csv --output out --base-model"
     with pytest.raises(InputError, match="BERT-like"):

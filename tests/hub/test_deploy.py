@@ -7,7 +7,7 @@ from huggingface_hub import SpaceCard
 
 from nlpdemo import cli
 from nlpdemo.hub import space_files
-from nlpdemo.models.catalog import CATALOG
+from nlpdemo.models.catalog import CATALOG, SHIPPED
 from tests.hub.server import CUT, READER, WRITER, Repository
 
 ROOT = Path(__file__).parents[2]
@@ -77,6 +77,7 @@ def test_an_update_changes_only_what_it_is_told_to(hub, monkeypatch):
         {VARIABLE: "me/names"},
         True,
     )
+    del space.files["notes.md"]
     deploy("--hardware cpu-basic --public --model ner-bert-zh=")
     assert (space.hardware, space.variables, space.private) == ("cpu-basic", {}, False)
 
@@ -105,6 +106,22 @@ def test_a_model_that_the_space_could_not_load_stops_the_deployment(hub, source,
     with pytest.raises(SystemExit, match=advice):
         deploy(f"--model ner-bert-zh={source}")
     assert hub.repositories == {}
+
+
+@pytest.mark.parametrize(
+    ("key", "advice"), [("ner-bert-en", "finding entities"), ("sentiment-lstm-zh", "language “en”")]
+)
+def test_a_model_for_another_task_or_language_stops_the_deployment(hub, key, advice):
+    manifest = (SHIPPED / "sentiment-lstm-en" / "nlpdemo.json").read_bytes()
+    hub.repositories["model", "me/lstm"] = Repository(files={"nlpdemo.json": manifest})
+    with pytest.raises(SystemExit, match=advice):
+        deploy(f"--model {key}=me/lstm")
+
+
+def test_another_app_is_not_overwritten(hub):
+    hub.repositories["space", "me/demo"] = Repository(files={"app.py": b"theirs"})
+    with pytest.raises(SystemExit, match="did not put there"):
+        deploy()
 
 
 def test_a_free_account_is_told_of_zero_gpu(hub):

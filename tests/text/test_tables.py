@@ -61,7 +61,7 @@ SAVED = {
     "declared.csv": "sep=|\n" + delimited(CLEAN, "|"),
     "titled.csv": "Review,\nHotel survey, 2024\n\n" + delimited([*CLEAN, ("", ""), ()]),
     "reordered.tsv": delimited([("", " Label ", "SENTENCE"), *((7, b, a) for a, b in ROWS)], "\t"),
-    "two-files-joined.csv": delimited([*CLEAN[:3], CLEAN[0], *CLEAN[3:]]),
+    "two-files-joined.csv": delimited([*CLEAN[:3], ("\ufefftext", "label"), *CLEAN[3:]]),
     "floats.csv": delimited([CLEAN[0], *((a, f"{b}.0") for a, b in ROWS)]),
     "no-header.tsv": delimited(ROWS, "\t"),
     "other-names.csv": delimited([("stars", "what they wrote"), *((b, a) for a, b in ROWS)]),
@@ -123,8 +123,13 @@ def test_one_column_of_sentences_keeps_its_commas(read, name, header):
     assert read(header + "\n".join(lines), name, labelled=False).texts == lines
 
 
+def test_a_label_that_is_also_a_columns_name_is_no_header(read):
+    table = read("".join(f"line {i},{['comment', 'question'][i % 2]}\n" for i in range(6)))
+    assert (table.texts[0], table.labels[0]) == ("line 0", "comment")
+
+
 def test_rows_without_a_text_or_a_label_are_counted(read):
-    table = read("text,label\ngood,Positive\n,positive\n\nfine,\nnice,positive \nok,positive")
+    table = read("text,label\ngood,Positive\n,positive\n\nfine,#N/A\nnice,positive \nok,positive")
     assert (table.labels, table.skipped) == (["positive"] * 3, [3, 5])
 
 
@@ -141,6 +146,12 @@ def test_columns_can_be_chosen_by_name_or_number(read):
     [
         (AMBIGUOUS, "a.csv", "holds the texts.*question, answer, x, y"),
         (AMBIGUOUS.replace("answer", "text"), "a.csv", "holds the labels"),
+        (
+            AMBIGUOUS.replace("question", "title").replace("x,", "label,"),
+            "a.csv",
+            "holds the texts",
+        ),
+        ("类别,评论,情感\n书,好,1", "a.csv", "holds the labels"),
         ("text,review,label\na,b,1", "a.csv", "holds the texts"),
         ("label,text\n1,good, really\n", "a.csv", "line 2.*quotes"),
         ('text,label\nok,1\n"never closed,1\nok,0', "a.csv", "line 3.*quotation mark"),

@@ -1,0 +1,1 @@
+"""The first experiment in text classification: split, vectorise, train, evaluate and compare."""
