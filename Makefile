@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint evaluate space-check
+.PHONY: run test lint evaluate benchmark-training space-check
 
 run: .venv/runtime
 	$(BIN)/python app.py
@@ -19,6 +19,9 @@ lint: .venv/dev
 # Needs the test data: see docs/training.md. ARGS="--max-samples 200" gives a quick look.
 evaluate: .venv/runtime
 	$(BIN)/python -m benchmarks.quality $(ARGS)
+
+benchmark-training: .venv/runtime
+	$(BIN)/python -m benchmarks.training
 
 # Deploys to a Hub on loopback, installs what was uploaded in a clean environment, and calls it.
 space-check: .venv/dev

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from huggingface_hub import SpaceHardware
 
 from nlpdemo import __version__, settings
+from nlpdemo.corpora import classroom
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.hub.deploy import deploy
 from nlpdemo.models import store
@@ -92,4 +93,12 @@ def _prefetch() -> None:
         failures += bool(error)
     if failures:
         sys.exit(f"error: {failures} of the models could not be fetched.")
-    print("The app now needs no network.")
+    missing = []
+    for name in classroom.offered():
+        try:
+            print(f"{name}: {len(classroom.table(name).texts):,} rows", flush=True)
+        except NlpdemoError as error:  # the Train tab has other data, so the app still works
+            print(f"warning: {error}")
+            missing.append(name)
+    gap = f", except to fetch {', '.join(missing)} for the Train tab" if missing else ""
+    print(f"The app now needs no network{gap}.")

@@ -24,6 +24,8 @@ CLASSES = 50
 VOCABULARY = 100_000
 HIDDEN_UNITS = 256
 EPOCHS = 200
+PARAMETERS = 4_800_000  # so that any model that is downloaded can be uploaded again
+RUNS = 20  # that the page keeps for a visitor
 RESULTS = 1_000  # the most that `top=` may ask for
 
 _VISIBLE = regex.compile(r"[^\s\p{C}]")

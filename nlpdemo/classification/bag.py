@@ -11,7 +11,7 @@ from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array, eye_array
 
 from nlpdemo.classification.features import UNITS, Vectoriser, terms_of
-from nlpdemo.classification.protocol import Logits, Reading
+from nlpdemo.classification.protocol import POLAR, Logits, Reading
 from nlpdemo.models.folder import WEIGHTS, Manifest, read_vocabulary, write_vocabulary
 from nlpdemo.text.segmentation import quick_words
 
@@ -24,7 +24,7 @@ Layer = tuple[NDArray[np.floating], NDArray[np.floating]]  # (inputs, outputs) a
 class Addend:
     term: str
     value: float  # its count, or its TF-IDF
-    weight: float  # for the winner, minus for the rival
+    weight: float  # for the label, minus for the rival
 
     @property
     def product(self) -> float:
@@ -33,9 +33,9 @@ class Addend:
 
 @dataclass(frozen=True)
 class Sum:
-    """Why a linear model prefers one label: total = ln(P(winner) / P(rival))."""
+    """Why a linear model prefers one label: total = ln(P(label) / P(rival))."""
 
-    winner: str
+    label: str  # the answer; but between negative and positive, always positive
     rival: str
     bias: float
     addends: list[Addend]  # the largest first
@@ -98,7 +98,8 @@ class BagClassifier:
             return None
         ((weights, bias),) = self.layers
         row = self.vectoriser.rows([quick_words(text)])
-        winner, rival = np.argsort(-self.score(row)[0], kind="stable")[:2]
+        ranked = np.argsort(-self.score(row)[0], kind="stable")
+        winner, rival = (1, 0) if tuple(self.labels) == POLAR else ranked[:2]
         table = self._per_label(np.vstack([bias, weights[row.indices]]))
         start, *leanings = (table[:, winner] - table[:, rival]).tolist()
         cells = zip(row.indices, row.data.tolist(), leanings, strict=True)

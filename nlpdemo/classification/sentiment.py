@@ -38,6 +38,11 @@ class Verdict:
         """Whether the choice was between negative and positive alone."""
         return self.probabilities.keys() == set(POLAR)
 
+    @property
+    def explained_label(self) -> str:
+        """Sentiment is always explained towards positive, so that a sign keeps its meaning."""
+        return "positive" if self.polar else self.label
+
 
 def catalog_key(model: store.Source, language: str) -> str:
     return f"sentiment-{model}-{language}"

@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.neural_network import MLPClassifier
 
+from nlpdemo import limits
 from nlpdemo.classification.bag import BagClassifier, Layer
 from nlpdemo.classification.features import fit_vectoriser
 from nlpdemo.classification.protocol import Logits
@@ -42,6 +43,9 @@ class BagLearner:
         )
         if not self.vectoriser.terms:
             raise InputError("no_terms")
+        terms, classes = len(self.vectoriser.terms), len(self.labels)
+        size = (terms + classes) * recipe.hidden if recipe.model == "mlp" else terms * classes
+        limits.check_count(size, limits.PARAMETERS, "too_many_parameters")
         self.matrix = self.vectoriser.rows(track(words, "counting"))
         self.inputs, self.targets = self.matrix[train], corpus.targets[train]
         self.weights = corpus.class_weights(recipe.class_weights)[self.targets].astype(np.float32)

@@ -67,6 +67,11 @@ class Corpus:
         """How many were longer than a model reads."""
         return sum(len(text) > limits.MODEL_CHARACTERS for text in self.table.texts)
 
+    def preview(self, count: int = 4) -> list[int]:
+        """A few training rows, from across the classes."""
+        train = self.split.train  # which is in order of class
+        return [train[i] for i in np.linspace(0, len(train) - 1, min(count, len(train)), dtype=int)]
+
     def lengths(self, bins: int = 12) -> tuple[int, int, list[int]]:
         """The median in characters, a bin's width, and the bins. The last has no end."""
         lengths = np.array([len(text) for text in self.table.texts])

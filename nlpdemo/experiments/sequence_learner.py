@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import torch
 
+from nlpdemo import limits
 from nlpdemo.classification.protocol import Logits
 from nlpdemo.classification.sequence import SequenceClassifier, padded
 from nlpdemo.classification.tokens import PADDING, SPECIAL_TOKENS, token_ids
@@ -33,6 +34,7 @@ class SequenceLearner:
         self.model = SequenceClassifier(
             recipe.model, tokens, corpus.labels, recipe.hidden, recipe.bidirectional
         )
+        limits.check_count(self.model.parameters, limits.PARAMETERS, "too_many_parameters")
         embeddings.initialise(self.model, vectors, recipe.seed)
         self.ids = [token_ids(text, self.model.ids) for text in track(words, "counting")]
 

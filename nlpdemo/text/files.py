@@ -28,8 +28,7 @@ def read_bytes(path: Path, limited: bool = False) -> bytes:
     """The file's content, decompressed. `limited` holds it to the limits on an upload."""
     try:
         if limited and path.stat().st_size > limits.UPLOAD_BYTES:
-            megabytes = limits.UPLOAD_BYTES // 10**6
-            raise InputError("file_too_large", name=path.name, megabytes=megabytes)
+            raise too_large(path.name)
         with _COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
             data: bytes = file.read(limits.UNPACKED_BYTES + 1 if limited else -1)
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
@@ -38,6 +37,10 @@ def read_bytes(path: Path, limited: bool = False) -> bytes:
     if limited:
         check_unpacked(len(data), path.name)
     return data
+
+
+def too_large(name: str) -> InputError:
+    return InputError("file_too_large", name=name, megabytes=limits.UPLOAD_BYTES // 10**6)
 
 
 def check_unpacked(size: int, name: str) -> None:

@@ -22,6 +22,7 @@ class Job:
     def __init__(self, work: Callable[[], Iterator[View]], turns: threading.Semaphore) -> None:
         self.progress = Progress("waiting")
         self.stopped = False
+        self._wrapping_up = False
         self._results: queue.SimpleQueue[View | Exception | None] = queue.SimpleQueue()
         request = contextvars.copy_context()  # ZeroGPU finds the visitor's quota through it
         threading.Thread(target=request.run, args=[self._run, work, turns], daemon=True).start()
@@ -29,6 +30,13 @@ class Job:
     def stop(self) -> None:
         """Nothing more is drawn, and the work ends when it next reports progress."""
         self.stopped = True
+
+    def wrap_up(self) -> None:
+        """For the Stop button. Training ends with its best model so far; other work just stops."""
+        if self.progress.stage == "training":
+            self._wrapping_up = True
+        else:
+            self.stop()
 
     def views(self) -> Iterator[View]:
         """What the work has drawn since the last time: nothing, if a tick passed without news."""
@@ -55,7 +63,8 @@ class Job:
         try:
             self._hear(Progress("reading"))
             for view in work():
-                self._hear(self.progress)
+                if self.stopped:
+                    return
                 self._results.put(view)
             self._results.put(None)
         except _Stopped:
@@ -69,3 +78,5 @@ class Job:
         if self.stopped:
             raise _Stopped
         self.progress = latest
+        if self._wrapping_up and latest.stage == "training":
+            raise progress.WrapUp

@@ -16,7 +16,7 @@ INTERNAL: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidde
 
 @dataclass
 class TabState:
-    job: Job | None = None
+    jobs: dict[str, Job] = field(default_factory=dict)  # the latest in each lane
     language: str | None = None  # the one that its results were last drawn in
     memory: dict[str, Any] = field(default_factory=dict)  # what the tab keeps between clicks
 

@@ -9,9 +9,13 @@ from typing import Any
 
 import gradio as gr
 
+from nlpdemo import limits
 from nlpdemo.ui.page import Page
 
-_PICK = (Path(__file__).parent / "static" / "pick.js").read_text("utf-8")
+_PICK, _NOTICE = (
+    (Path(__file__).parent / "static" / name).read_text("utf-8")
+    for name in ("pick.js", "notice.js")
+)
 
 
 @dataclass(frozen=True)
@@ -42,22 +46,25 @@ class Panel:
         self.page, self.tab = page, tab
         self.fields: dict[str, Any] = {}
         self.outputs: dict[str, Any] = {}
+        self.pickable: list[str] = []  # the outputs whose clicks go to the tab's `show`
         self.triggers: list[Any] = []  # each runs the tab
         self.example_buttons: list[tuple[Any, Example]] = []
 
-    def field(self, kind: Any, name: str, choices: Sequence[str] = (), **options: Any) -> Any:
+    def field(
+        self, kind: Any, name: str, choices: Sequence[str] = (), runs: bool = True, **options: Any
+    ) -> Any:
         """An input. Text runs the tab on Enter, never on a keystroke; other kinds on any change."""
         key = f"{self.tab}.{name}" if name != "language" else "common.language"
         if choices:
             options.setdefault("value", choices[0])
         component = self.page.add(kind, key, choices, elem_id=f"{self.tab}-{name}", **options)
         event = {gr.Textbox: "submit", gr.Number: "submit", gr.Slider: "release"}.get(kind, "input")
-        self.triggers.append(getattr(component, event))
+        self.triggers += [getattr(component, event)] if runs else []
         self.fields[name] = component
         return component
 
-    def main_text(self, name: str, lines: int = 2) -> None:
-        """The tab's text box, with its button beside it."""
+    def main_text(self, name: str, lines: int = 2, upload: bool = False) -> Any:
+        """The tab's text box with its button beside it, and perhaps one for a file."""
         with gr.Row(elem_classes="ask"):
             self.field(
                 gr.Textbox,
@@ -68,26 +75,35 @@ class Panel:
                 autoscroll=False,
             )
             self.button("run")
+            return self.upload("upload", "common") if upload else None
 
     def language_field(self) -> None:
         self.field(gr.Radio, "language", ["auto", "english", "chinese"])
 
     def button(self, name: str) -> None:
-        identity = f"{self.tab}-{name}"
-        options: dict[str, Any] = {
-            "variant": "primary",
-            "scale": 0,
-            "min_width": 120,
-            "elem_id": identity,
-        }
-        self.triggers.append(self.page.add(gr.Button, f"{self.tab}.{name}", **options).click)
+        """One that runs the tab."""
+        self.triggers.append(self.action_button(name, variant="primary").click)
+
+    def action_button(self, name: str, **options: Any) -> Any:
+        options |= {"scale": 0, "min_width": 120, "elem_id": f"{self.tab}-{name}"}
+        return self.page.add(gr.Button, f"{self.tab}.{name}", **options)
+
+    def upload(self, name: str, strings: str | None = None) -> Any:
+        """It takes any type of file, so that the reader can say what is wrong with one."""
+        options: dict[str, Any] = {"scale": 0, "min_width": 100, "elem_id": f"{self.tab}-{name}"}
+        return self.page.add(gr.UploadButton, f"{strings or self.tab}.{name}", **options)
 
     def examples(self) -> None:
         """The row of examples, and under it the place for errors and progress."""
         with gr.Row(elem_classes="examples"):
             for example in examples(self.tab):
                 self._example_button(example)
-        self.notice = gr.HTML(elem_id=f"{self.tab}-notice", elem_classes="output")
+        self.notice = gr.HTML(
+            elem_id=f"{self.tab}-notice",
+            elem_classes="output",
+            js_on_load=_NOTICE,
+            upload_bytes=limits.UPLOAD_BYTES,
+        )
         with gr.Row(elem_classes="status"):
             self.status = gr.HTML(elem_id=f"{self.tab}-status")
             self.stop = self.page.add(
@@ -99,7 +115,8 @@ class Panel:
                 elem_id=f"{self.tab}-stop",
             )
 
-    def output(self, name: str) -> None:
+    def output(self, name: str, pickable: bool = True) -> None:
+        self.pickable += [name] if pickable else []
         identity = f"{self.tab}-{name}"
         self.outputs[name] = gr.HTML(
             elem_id=identity, elem_classes="output", js_on_load=_PICK, apply_default_css=False

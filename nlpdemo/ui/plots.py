@@ -76,7 +76,11 @@ def axis(rows: Sequence[ScoredWord], start: str, end: str) -> go.Figure:
 
 
 def _figure(trace: Any, note: str = "") -> go.Figure:
-    return go.Figure(trace).update_layout(
+    return blank(note).add_trace(trace)
+
+
+def blank(note: str = "") -> go.Figure:
+    return go.Figure().update_layout(
         template="none",
         height=HEIGHT,
         showlegend=False,

@@ -4,12 +4,12 @@ from typing import Any
 
 import gradio as gr
 
-from nlpdemo import settings
+from nlpdemo import limits, settings
 from nlpdemo.models import store
 from nlpdemo.ui import endpoints, theme, warm_up
 from nlpdemo.ui.page import INTERNAL, Page
 from nlpdemo.ui.panel import Panel
-from nlpdemo.ui.tabs import entities, generation, sentiment, tfidf, tokens, vectors
+from nlpdemo.ui.tabs import entities, generation, sentiment, tfidf, tokens, train, vectors
 from nlpdemo.ui.wiring import Wiring
 
 TABS = {
@@ -19,7 +19,13 @@ TABS = {
     "sentiment": sentiment.build,
     "entities": entities.build,
     "generation": generation.build,
+    "train": train.build,
 }
+
+UPLOADS_EXPIRE = (
+    300,
+    600,
+)  # every so many seconds, those older than so many. They are read at once
 
 _BROWSER_LANGUAGE = "() => navigator.language.toLowerCase().startsWith('zh') ? 'zh' : 'en'"
 _MARK_LANGUAGE = "(language) => { document.documentElement.lang = language; return language; }"
@@ -27,7 +33,10 @@ _MARK_LANGUAGE = "(language) => { document.documentElement.lang = language; retu
 
 def build() -> gr.Blocks:
     store.check_settings()
-    with gr.Blocks(title="nlpdemo", analytics_enabled=False, fill_width=True) as demo:
+    settings.training_seconds()
+    with gr.Blocks(
+        title="nlpdemo", analytics_enabled=False, fill_width=True, delete_cache=UPLOADS_EXPIRE
+    ) as demo:
         page = Page(first_tab=next(iter(TABS)))
         with gr.Row(elem_id="header"):
             page.add_worded(gr.HTML, lambda t: {"value": t.render("header")})
@@ -53,7 +62,7 @@ def launch(
         ssr_mode=False,
         share=False,
         max_threads=128,  # each visitor whose job is running or waiting holds one
-        max_file_size=1,  # no tab takes an upload
+        max_file_size=limits.UPLOAD_BYTES,
         prevent_thread_lock=True,
     )
     warm_up.start()
@@ -66,7 +75,7 @@ def _tab(page: Page, name: str) -> Wiring:
         panel = Panel(page, name)
         panel.text("intro")
         wiring = TABS[name](panel)
-    wiring.listen([tab.select], wiring.select)
+    wiring.refresh_on(tab)
     return wiring
 
 

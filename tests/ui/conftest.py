@@ -70,6 +70,12 @@ class Visitor:
     def click(self, text):
         self.page.locator(f"#tab-{self.tab}").get_by_text(text, exact=True).first.click()
 
+    def upload(self, name, content, button="upload"):
+        with self.page.expect_file_chooser() as chooser:
+            self[button].click()
+        data = content.encode() if isinstance(content, str) else content
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": data})
+
     def switch_to(self, language):
         self.page.locator("#language").get_by_text(language).click()
 

@@ -16,6 +16,7 @@ MAIN_RESULT = {
     "sentiment": "verdicts",
     "entities": "result",
     "generation": "bars",
+    "train": "result",
 }
 
 

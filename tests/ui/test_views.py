@@ -15,10 +15,10 @@ from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.folder import read_scores, write_scores
 from nlpdemo.ui.filters import number, percent, visible
 from nlpdemo.ui.jobs import Job
-from nlpdemo.ui.page import Page
+from nlpdemo.ui.page import Page, TabState
 from nlpdemo.ui.panel import Panel, examples
 from nlpdemo.ui.shell import TABS
-from nlpdemo.ui.strings import Strings, catalogue
+from nlpdemo.ui.strings import catalogue
 from nlpdemo.ui.tabs import generation
 from nlpdemo.ui.wiring import Context
 from tests.strategies import awkward_text
@@ -35,7 +35,7 @@ def draw():
         form = wiring.form(**{n: c.value for n, c in wiring.panel.fields.items()} | values)
         return {
             k: v
-            for view in wiring.show(form, Context(Strings(interface), {}))
+            for view in wiring.run.work(form, Context(TabState(language=interface)))
             for k, v in view.items()
         }
 
@@ -55,7 +55,7 @@ def test_each_example_draws(draw, tab, interface):
             with pytest.raises(InputError, match="English model"):
                 draw(tab, interface, **example.fields)
             continue
-        short = {"length": 2} if tab == "generation" else {}
+        short = {"generation": {"length": 2}, "train": {"epochs": 1}}.get(tab, {})
         assert 'class="card"' in str(draw(tab, interface, **example.fields, **short))
 
 
@@ -68,6 +68,7 @@ def test_the_examples_of_failure_do_fail(draw):
     assert opposites["second"] in [w.word for w in api.neighbors(opposites["first"], 5).words]
     assert api.sentiment(failure("sentiment")["text"]).label == "positive"
     assert api.entities(failure("entities")["text"]).entities == []
+    assert "hides that it finds only" in draw("train", **failure("train"))["result"]
     story = api.generate(failure("generation")["prompt"], temperature=0).text.split()
     trigrams = list(zip(story, story[1:], story[2:], strict=False))
     assert len(set(trigrams)) < 0.8 * len(trigrams)
@@ -152,7 +153,7 @@ def test_a_job_that_must_wait_says_so_and_runs_in_its_turn():
 
 
 def test_a_bar_of_an_earlier_prompt_appends_nothing():
-    context = Context(Strings("en"), {}, {"token": " 7", "after": 1})
+    context = Context(TabState(), {"token": " 7", "after": 1})
     form = generation.Form("An edited prompt", "sample", 1, 50, 0.95, 0, 5, "")
     assert [set(view) for view in generation.show(form, context)] == [{"story", "bars"}]
 

@@ -15,6 +15,7 @@ from nlpdemo.text.language import model_language
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel, text_language
 from nlpdemo.ui.strings import Strings
+from nlpdemo.ui.uploads import IntoBox
 from nlpdemo.ui.wiring import Context, Wiring
 
 
@@ -38,20 +39,23 @@ class Line:
 
 
 def build(panel: Panel) -> Wiring:
-    panel.main_text("text")
+    upload = panel.main_text("text", upload=True)
     panel.examples()
+    panel.output("file", pickable=False)
     panel.output("verdicts")
     panel.output("scoreboard")
     with panel.folded("options"):
         panel.language_field()
     panel.explanation()
-    return Wiring(panel, Form, show)
+    from_file = IntoBox("text", show, limits.SENTIMENT_LINES, limits.MODEL_CHARACTERS)
+    return from_file.wire(Wiring(panel, Form, show), upload)
 
 
 def show(form: Form, context: Context) -> Iterator[View]:
     text = limits.check_text(form.text, limits.MODEL_CHARACTERS)
     lines = [line.strip() for line in text.split("\n") if not limits.is_blank(line)]
     limits.check_count(len(lines), limits.SENTIMENT_LINES, "too_many_lines")
+    yield {"file": ""}
     if len(lines) == 1:
         yield from _one_text(
             lines[0], model_language(lines[0], text_language(form.language)), context.t
@@ -82,8 +86,7 @@ def _one_text(text: str, language: str, t: Strings) -> Iterator[View]:
     yield {"scoreboard": _scoreboard([(model, language) for model in verdicts], t)}
     for model, verdict in verdicts.items():
         classifier = store.load(find(model, language), load_classifier)
-        label = "positive" if verdict.polar else verdict.label
-        reasons[model] = leave_one_out(classifier, text, label)
+        reasons[model] = leave_one_out(classifier, text, verdict.explained_label)
         yield cards()
 
 

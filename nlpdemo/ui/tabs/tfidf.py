@@ -12,6 +12,7 @@ from nlpdemo.tfidf.counting import BagOfWords, TokenRules, bag_of_words
 from nlpdemo.tfidf.weighting import IDF, TF, Scheme, TfIdf, cosines, weigh
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel
+from nlpdemo.ui.uploads import IntoBox
 from nlpdemo.ui.wiring import Context, Wiring
 
 SHOWN_DOCUMENTS = 8
@@ -31,8 +32,9 @@ class Form:
 
 
 def build(panel: Panel) -> Wiring:
-    panel.main_text("documents", lines=3)
+    upload = panel.main_text("documents", lines=3, upload=True)
     panel.examples()
+    panel.output("file", pickable=False)
     panel.field(
         gr.Radio, "view", explore.VIEWS, value="tfidf", container=False, elem_classes="segments"
     )
@@ -51,13 +53,16 @@ def build(panel: Panel) -> Wiring:
     panel.output("hits")
     panel.output("summary")
     panel.explanation()
-    return Wiring(panel, Form, show)
+    from_file = IntoBox("documents", show, limits.DOCUMENTS, limits.CORPUS_CHARACTERS)
+    return from_file.wire(Wiring(panel, Form, show), upload)
 
 
 def show(form: Form, context: Context) -> Iterator[View]:
     t, memory = context.t, context.memory
     text = limits.check_text(form.documents, limits.CORPUS_CHARACTERS)
     documents = [line.strip() for line in text.split("\n") if line.strip()]
+    if memory.get("counted", [[None]])[0][0] != documents:
+        yield {"file": ""}  # what it said was about other documents
     rules = TokenRules(form.remove_stop_words, form.drop_single_letters)
     table = weigh(_counted(documents, rules, memory), Scheme(form.formula, form.tf, form.l2))
 

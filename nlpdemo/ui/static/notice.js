@@ -1,0 +1,13 @@
+// The button that caused a message may be a long way below it.
+const reveal = () => element.querySelector(".notice:not(.calm)")?.scrollIntoView({ block: "nearest" });
+new MutationObserver(reveal).observe(element, { childList: true, subtree: true });
+
+// Gradio would refuse too large a file in its own language. Python is told of it instead.
+const tooLarge = (event) => {
+  const file = event.target.files?.[0];
+  if (!(file?.size > props.upload_bytes)) return;
+  event.stopPropagation();
+  event.target.value = "";
+  trigger("select", { picked: { name: file.name } });
+};
+element.closest(".tabitem").addEventListener("change", tooLarge, { capture: true });

@@ -1,0 +1,107 @@
+"""How the Train tab's parts are drawn. Each function gives a view of one or more of its outputs."""
+
+import base64
+
+from nlpdemo import limits
+from nlpdemo.classification.attribution import leave_one_out
+from nlpdemo.classification.bag import BagClassifier
+from nlpdemo.classification.protocol import BAG_MODELS
+from nlpdemo.experiments.corpus import Corpus
+from nlpdemo.experiments.evaluation import strongest_terms
+from nlpdemo.experiments.recipe import NEURAL, Recipe
+from nlpdemo.experiments.trained import TrainedClassifier
+from nlpdemo.experiments.training import Curve
+from nlpdemo.text.tables import Table
+from nlpdemo.ui import training_plots
+from nlpdemo.ui.jobs import View
+from nlpdemo.ui.strings import Strings
+from nlpdemo.ui.tabs.train.bench import Bench, Form
+
+SHOWN_ADDENDS = 10
+
+
+def everything(bench: Bench, form: Form, t: Strings) -> View:
+    if not bench.runs:
+        return {}
+    run = bench.run
+    titles = {number: title(other.recipe, t) for number, other in bench.runs.items()}
+    view = working(run, form.attempt, t) | {
+        "runs": t.render("train_runs", bench=bench, titles=titles, most=limits.RUNS),
+        "ranking": training_plots.runs(bench.runs, t),
+    }
+    if not bench.training:
+        view["curves"] = training_plots.curves(run.record.curve, run.record.best, run.recipe, t)
+    return view | result(bench, t)
+
+
+def result(bench: Bench, t: Strings) -> View:
+    if bench.training:
+        return {}
+    shown = {"run": bench.run, "cell": bench.cell}
+    heading = {"number": bench.shown, "title": title(bench.run.recipe, t)}
+    return {
+        "result": t.render("train_result", **shown, **heading),
+        "examples": t.render("train_examples", **shown),
+    }
+
+
+def under_way(curve: Curve, recipe: Recipe, data: str, t: Strings) -> View:
+    best = min(range(len(curve.points)), key=lambda i: curve.points[i].validation_loss)
+    return {
+        "result": t.render(
+            "train_live",
+            title=title(recipe, t),
+            data=data,
+            points=curve.points,
+            best=curve.points[best],
+        ),
+        "examples": "",
+        "curves": training_plots.curves(curve.points, best, recipe, t),
+    }
+
+
+def working(run: TrainedClassifier, text: str | None, t: Strings) -> View:
+    """The answer for the visitor's text with its reasons, beside each class's strongest terms."""
+    verdict = total = reasons = None
+    if text and not limits.is_blank(text) and len(text) <= limits.MODEL_CHARACTERS:
+        verdict = run.predict(text)
+        total = run.model.explain(text) if isinstance(run.model, BagClassifier) else None
+        reasons = None if total else leave_one_out(run.model, text, verdict.explained_label)
+    shown = {"verdict": verdict, "sum": total, "reasons": reasons, "most": SHOWN_ADDENDS}
+    return {
+        "working": t.render("train_working", run=run, strongest=strongest_terms(run.model), **shown)
+    }
+
+
+def about(corpus: Corpus, t: Strings) -> View:
+    return {"about": t.render("train_data", corpus=corpus, most=limits.MODEL_CHARACTERS)}
+
+
+def download(name: str, content: bytes, t: Strings, table: Table | None = None) -> View:
+    """The file is in the link itself, so it is on no disk where someone else could ask for it."""
+    data = base64.b64encode(content).decode()
+    return {"download": t.render("download", name=name, data=data, size=len(content), table=table)}
+
+
+def title(recipe: Recipe, t: Strings) -> str:
+    """The model, its features, and each setting that it has and that is not the default."""
+    bag, neural = recipe.model in BAG_MODELS, recipe.model in NEURAL
+    applies = {
+        "unit": bag,
+        "ngrams": bag,
+        "vocabulary": True,
+        "learning_rate": neural,
+        "hidden": neural,
+        "epochs": neural,
+        "class_weights": True,
+        "pretrained": not bag,
+        "bidirectional": not bag and recipe.model != "cnn",
+        "seed": True,
+    }
+    parts = [t(f"train.model.choices.{recipe.model}")]
+    parts += [t(f"train.features.choices.{recipe.features}")] if bag else []
+    for name in (name for name, applied in applies.items() if applied):
+        if (value := getattr(recipe, name)) != getattr(Recipe, name):
+            key = f"train.unit.choices.{value}" if name == "unit" else f"train.{name}.changed"
+            parts.append(t(key, value=value))
+    return " · ".join(parts)
