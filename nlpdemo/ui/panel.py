@@ -101,8 +101,7 @@ class Panel:
         self.notice = gr.HTML(
             elem_id=f"{self.tab}-notice",
             elem_classes="output",
-            js_on_load=_NOTICE,
-            upload_bytes=limits.UPLOAD_BYTES,
+            js_on_load=f"const UPLOAD_BYTES = {limits.UPLOAD_BYTES};\n{_NOTICE}",
         )
         with gr.Row(elem_classes="status"):
             self.status = gr.HTML(elem_id=f"{self.tab}-status")

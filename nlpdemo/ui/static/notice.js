@@ -3,11 +3,13 @@ const reveal = () => element.querySelector(".notice:not(.calm)")?.scrollIntoView
 new MutationObserver(reveal).observe(element, { childList: true, subtree: true });
 
 // Gradio would refuse too large a file in its own language. Python is told of it instead.
+// panel.py defines UPLOAD_BYTES.
 const tooLarge = (event) => {
   const file = event.target.files?.[0];
-  if (!(file?.size > props.upload_bytes)) return;
+  const ours = element.closest(".tabitem")?.contains(event.target);
+  if (!ours || !(file?.size > UPLOAD_BYTES)) return;
   event.stopPropagation();
   event.target.value = "";
   trigger("select", { picked: { name: file.name } });
 };
-element.closest(".tabitem").addEventListener("change", tooLarge, { capture: true });
+document.addEventListener("change", tooLarge, { capture: true });
