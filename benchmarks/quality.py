@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from finetune import data, scoring
 from finetune.card import notes, record_scores
-from finetune.defaults import ENTITIES, EVERYDAY, REVIEWS
+from finetune.defaults import ENTITIES, EVERYDAY, PROSE, PROSE_CHARACTERS, REVIEWS
 from finetune.flags import positive
 from nlpdemo import settings
 from nlpdemo.cli import exit_on_error
@@ -23,6 +23,10 @@ TARGETS = {
     "sentiment-bert-zh": {_HOTEL: 0.90, _WAIMAI: 0.90, _SHOPPING: 0.93},
     "ner-bert-en": {"conll2003": 0.90},
     "ner-bert-zh": {"msra-ner": 0.91},
+    # Each neural model must have a lower perplexity than the trigram, and aims at 20% lower.
+    "lm-ngram-zh": {},
+    "lm-lstm-zh": {},
+    "lm-gpt2-zh": {},
 }
 
 
@@ -35,6 +39,9 @@ def measure(key: str, most: int | None) -> list[Score]:
             return scoring.sentiment(model, language, reviews, most)
         case ["ner", model, language]:
             return scoring.ner(model, language, data.sentences(ENTITIES[language]), most)
+        case ["lm", model, language]:
+            prose = data.prose(PROSE[language], data.FOUND, PROSE_CHARACTERS)
+            return scoring.generation(model, language, prose, most)
         case _:
             return scoring.vectors("skip-gram", key[-2:])
 

@@ -13,6 +13,7 @@ from nlpdemo.models.folder import CARD, CURVES, Manifest, Score, read_manifest, 
 _TASKS = {  # the Hub's name for each, and ours
     "vectors": ("feature-extraction", "word vectors"),
     "sentiment": ("text-classification", "text classifier"),
+    "generation": ("text-generation", "language model"),
     "ner": ("token-classification", "named-entity tagger"),
 }
 _WHAT = {
@@ -25,6 +26,12 @@ _WHAT = {
         "hidden units each way. Its embeddings started from skip-gram vectors."
     ),
     "saved": "A classifier of the kind `{kind}`, with a vocabulary of {vocabulary_size:,} terms.",
+    "ngram": (
+        "Counts of {ngrams:,} distinct {n}-grams over {vocabulary_size:,} tokens, with "
+        "interpolated Kneser-Ney smoothing and Chen and Goodman's three discounts."
+    ),
+    "generation lstm": ("An LSTM with {hidden_size} hidden units over {vocabulary_size:,} tokens."),
+    "gpt2": "A small GPT-2 over {vocabulary_size:,} tokens, trained from nothing.",
     "lora": "A LoRA adapter on `{base_model}`.",
     "merged": "`{base_model}`, with a LoRA adapter trained on it and merged into its weights.",
     "full": "`{base_model}`, with every weight fine-tuned.",
@@ -36,6 +43,7 @@ _BLEND = (
 _LIMITS = {
     "vectors": "A word has one vector for all its senses, and a word outside the vocabulary none.",
     "sentiment": "Any text gets one of these labels, often confidently, even if none of them fits.",
+    "generation": "It continues text and knows no facts. What it writes may be false or offensive.",
     "ner": "It finds only these kinds of entity, and cannot mark one name inside another.",
 }
 _CURVES = {
@@ -43,7 +51,12 @@ _CURVES = {
     "validation_loss": "validation loss",
     "validation_rho": "validation ρ",
 }
-_METRICS = {"accuracy": "accuracy", "span F1": "f1", "Spearman ρ": "spearmanr"}
+_METRICS = {
+    "accuracy": "accuracy",
+    "span F1": "f1",
+    "Spearman ρ": "spearmanr",
+    "perplexity": "perplexity",
+}
 _LIBRARIES = {"lora": "peft", "transformer": "transformers"}
 _LANGUAGES = {"en": "English", "zh": "Chinese", "other": "Other-language"}
 
@@ -75,7 +88,8 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
     title = f"{language} {_TASKS[manifest.task][1]}"
     kind = manifest.architecture
     if kind == "transformer":
-        kind = "merged" if config["method"] == "lora" else "full"
+        kind = {"lora": "merged", "full": "full", None: "gpt2"}[config.get("method")]
+    kind = "generation lstm" if (manifest.task, kind) == ("generation", "lstm") else kind
     kind = "saved" if "recipe" in training else kind
     base = {"base_model": Path(config["base_model"]).name} if _has_local_base(manifest) else {}
     amounts = [f"{training[unit]:,} {unit}" for unit in ("tokens", "rows") if unit in training]
@@ -99,6 +113,7 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         f"The weights are those of step {training['best_step']:,}, where validation loss was least."
         if "best_step" in training
         else "",
+        training.get("note", ""),
         "## Limits",
         f"{_LIMITS[manifest.task]} It is for text like its data, and carries that "
         "data's biases. It was made for teaching, and its scores are from a single run.",
@@ -118,6 +133,8 @@ def notes(score: Score) -> str:
     details = score.details
     if "coverage" in details:
         return f"covers {details['coverage']:.1%} of the set"
+    if "tokens" in details:
+        return f"{details['tokens']:,} tokens, {details['unknown']:.1%} of them unknown"
     if "precision" in details:
         return f"precision {details['precision']:.3f}, recall {details['recall']:.3f}"
     baselines = {"majority": "majority", "tfidf": "TF-IDF"}

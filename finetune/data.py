@@ -1,9 +1,11 @@
 """A name or a file becomes train, validation and test rows, with no held-out text in train."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -27,6 +29,8 @@ T = TypeVar("T")
 
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 2000
 FOUND = Selection()  # the columns are found by their names
+
+_NOT_PROSE = re.compile(r"[\d（）()·《》、]|(?<=[^\x00-\x7f])[A-Za-z]+")
 
 # A source whose labels are just one of these pairs is about sentiment, and can join other such.
 _POLAR_PAIRS = [POLAR, ("0", "1"), ("-1", "1"), ("neg", "pos"), ("负面", "正面"), ("差评", "好评")]
@@ -58,18 +62,49 @@ def sentences(names: Sequence[str], selection: Selection = FOUND) -> list[Splits
 
 def passages(names: Sequence[str], selection: Selection = FOUND) -> list[str]:
     """Running text. Labelled sets give only their training rows, as classifiers start from it."""
-    labelled = [name for name in names if name in REGISTRY and REGISTRY[name].kind == "labelled"]
-    lines: list[str] = []
-    for name in (name for name in names if name not in labelled):
-        if (path := sources.locate(name, "prose", "labelled")) is None:
-            lines += hub.paragraphs(name, selection)
+    lines = [line for name in names if not _is_labelled(name) for line in _lines(name, selection)]
+    return lines + [row.text for s in reviews(list(filter(_is_labelled, names))) for row in s.train]
+
+
+def prose(names: Sequence[str], selection: Selection, most: int) -> list[Splits[Review]]:
+    """Running text with parts held out, as rows with no label. `most` characters of each source."""
+    sets = []
+    for name in names:
+        if _is_labelled(name):
+            sets.append(_splits(name, _review_parts(name, selection), lambda row: row.label))
             continue
-        for file in sorted(path.glob("*.txt*")) if path.is_dir() else [path]:
-            if files.kind(file) in set(SUFFIXES) - {".txt"}:
-                lines += read_table(file, selection.text, labelled=False).texts
-            else:
-                lines += files.read_text(file).split("\n")
-    lines += [row.text for splits in reviews(labelled) for row in splits.train]
+        lines = _lines(name, selection)
+        if name in REGISTRY and REGISTRY[name].articles:  # an encyclopedia, with its lists of names
+            lines = [line for line in lines if len(_NOT_PROSE.findall(line)) < len(line) / 25 - 1]
+        if (length := sum(map(len, lines))) > most:
+            print(
+                f"{short_name(name)}: using {most:,} of {length:,} characters (--max-characters)."
+            )
+        totals = accumulate(map(len, lines))
+        rows = [Review(x, "") for x, total in zip(lines, totals, strict=True) if total <= most]
+        sets.append(_splits(name, {"train": rows}, lambda _: ""))
+    return _without_overlap(sets)
+
+
+def _is_labelled(name: str) -> bool:
+    return name in REGISTRY and REGISTRY[name].kind == "labelled"
+
+
+def _lines(name: str, selection: Selection) -> list[str]:
+    if (path := sources.locate(name, "prose", "labelled")) is None:
+        return [line for line in hub.paragraphs(name, selection) if line.strip()]
+    column = next(iter(REGISTRY[name].columns), None) if name in REGISTRY else selection.text
+    found = (
+        sorted(path.glob("*.txt*")) or sources.split_files(path).values()
+        if path.is_dir()
+        else [path]
+    )
+    lines: list[str] = []
+    for file in found:
+        if files.kind(file) in set(SUFFIXES) - {".txt"}:
+            lines += read_table(file, column, labelled=False).texts
+        else:
+            lines += files.read_text(file).split("\n")
     return [line for line in lines if line.strip()]
 
 

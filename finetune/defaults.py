@@ -4,6 +4,8 @@ REVIEWS = {"en": ["sst2"], "zh": ["chnsenticorp-hotel", "waimai-10k", "online-sh
 EVERYDAY = {"en": "everyday-en", "zh": "everyday-zh"}
 ENTITIES = {"en": ["conll2003"], "zh": ["msra-ner"]}
 CORPORA = {"en": ["wiki-en"], "zh": ["wiki-zh", *REVIEWS["zh"]]}
+PROSE = {"en": ["wiki-en"], "zh": [*REVIEWS["zh"], "tatoeba-en-zh", "wiki-zh"]}
+PROSE_CHARACTERS = 1_500_000  # of each source that is not a review set
 
 # Word vectors are chosen on the first of these and scored on the other two.
 VALIDATION_PAIRS = {"en": "simlex999", "zh": "wordsim240-zh"}

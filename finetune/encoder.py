@@ -8,7 +8,7 @@ from typing import Any
 import torch
 import transformers
 from peft import LoraConfig, get_peft_model
-from transformers import AutoConfig, AutoTokenizer
+from transformers import AutoConfig
 
 from finetune import run, training
 from finetune.training import Example, Schedule
@@ -16,7 +16,7 @@ from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import Manifest
-from nlpdemo.models.transformer import window
+from nlpdemo.models.transformer import load_tokenizer, window
 
 # Gradients stop at the lowest adapted layer, which saves a sixth of the time on twelve.
 ADAPTED_LAYERS = 8
@@ -42,14 +42,11 @@ class Base:
         self.folder = store.locate(entry)
         try:
             self.config = AutoConfig.from_pretrained(self.folder)
-            self.tokenizer = AutoTokenizer.from_pretrained(self.folder)
+            self.tokenizer = load_tokenizer(self.folder)
         except (OSError, ValueError) as error:
             raise InputError("unusable_base_model", name=self.name) from error
         if self.tokenizer.cls_token is None or len(self.tokenizer) < 10:
             raise InputError("unusable_base_model", name=self.name)
-        # The Chinese BERT's vocabulary has no capitals: unless lower-cased, "WiFi" is [UNK].
-        if self.tokenizer.unk_token in self.tokenizer.tokenize("A"):
-            self.tokenizer = AutoTokenizer.from_pretrained(self.folder, do_lower_case=True)
 
     def encode(self, text: str) -> Any:
         """As the app does it, where a typed "[SEP]" is text. What passes the window is cut."""

@@ -52,9 +52,13 @@ def parser(script: str, description: str | None) -> argparse.ArgumentParser:
     return flags
 
 
-def add_trainer_flags(flags: argparse.ArgumentParser, max_tokens: int) -> None:
+def add_trainer_flags(flags: argparse.ArgumentParser) -> None:
     flags.add_argument("--learning-rate", type=positive_rate, metavar="RATE")
     flags.add_argument("--bf16", action="store_true", help="faster, on hardware that has bfloat16")
+
+
+def add_bert_flags(flags: argparse.ArgumentParser, max_tokens: int) -> None:
+    add_trainer_flags(flags)
     add = flags.add_argument_group("BERT").add_argument
     add("--base-model", metavar="ID_OR_DIR", help="default: the language's BERT")
     add("--method", choices=["lora", "full"], default="lora", help="full trains every weight")

@@ -44,7 +44,7 @@ def novelty(sentences: list[Sentence]) -> list[float]:
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = flags.parser("ner", __doc__)
-    flags.add_trainer_flags(parser, max_tokens=600_000)
+    flags.add_bert_flags(parser, max_tokens=600_000)
     args = run.start(parser, argv, ENTITIES)
     set_seed(args.seed)
 

@@ -1,5 +1,6 @@
 """Scores on test data. Every prediction goes through the public API, as a user's would."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -84,6 +85,23 @@ def ner(
         f1 = _share(2 * right, found + wanted)
         scores.append(Score(splits.name, splits.test_split, "span F1", f1, len(rows), details))
     return scores
+
+
+def generation(
+    model: Source, language: str, sets: Sequence[data.Splits[Review]], most: int | None = None
+) -> list[Score]:
+    """Perplexity for each token of all the test texts together, each text's end included."""
+    texts = [row.text[:MODEL_CHARACTERS] for s in sets for row in data.sample(s.test, most, SEED)]
+    total, tokens, unknown = 0.0, 0, 0
+    for text in tqdm([text for text in texts if not is_blank(text)], "Perplexity", mininterval=5):
+        result = api.surprise(text, model, language, whole=True)
+        total, tokens = total + result.log_probability, tokens + result.predicted
+        unknown += sum(token.unknown for token in result.tokens)
+    name = sets[0].name if len(sets) == 1 else "all sources"
+    details = {"tokens": tokens, "unknown": _share(unknown, tokens)}
+    return [
+        Score(name, "test", "perplexity", round(math.exp(-total / tokens), 3), len(texts), details)
+    ]
 
 
 def vectors(model: Source, language: str) -> list[Score]:

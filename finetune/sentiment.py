@@ -14,7 +14,7 @@ TRAINERS = {"lstm": sentiment_lstm.train, "bert": sentiment_bert.train}
 def main(argv: Sequence[str] | None = None) -> None:
     parser = flags.parser("sentiment", __doc__)
     parser.add_argument("--model", choices=list(TRAINERS), required=True)
-    flags.add_trainer_flags(parser, max_tokens=800_000)
+    flags.add_bert_flags(parser, max_tokens=800_000)
     add = parser.add_argument_group("LSTM").add_argument
     add("--vectors", metavar="ID_OR_DIR", help="start from these word vectors, not the app's")
     add("--batch-rows", type=flags.positive, metavar="N", help="at most N rows in a batch")

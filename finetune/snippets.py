@@ -9,11 +9,14 @@ HERE = 'model_id = "."  # this folder'  # a push puts the repository's id in its
 _TEXTS = {
     ("sentiment", "en"): "The room was clean and quiet.",
     ("sentiment", "zh"): "房间很干净，我非常满意。",
+    ("generation", "en"): "The room was",
+    ("generation", "zh"): "这家酒店",
     ("ner", "en"): "Alice went to Paris.",
     ("ner", "zh"): "张三去了上海。",
 }
 _PIPELINES = {
     "sentiment": ("SequenceClassification", '"text-classification"'),
+    "generation": ("CausalLM", '"text-generation", max_new_tokens=20'),
     "ner": ("TokenClassification", '"ner", aggregation_strategy="first"'),
 }
 
@@ -26,6 +29,11 @@ _OWN = """from nlpdemo import api
 
 {here}
 print(api.sentiment("{text}", model=model_id).probabilities)"""
+
+_WRITER = """from nlpdemo import api
+
+{here}
+print(api.generate("{text}", model=model_id).text)"""
 
 _SAVED = """from nlpdemo import api
 
@@ -54,10 +62,11 @@ def snippet(manifest: Manifest) -> str:
     if manifest.task == "vectors":
         word = manifest.config["example"]
         return _VECTORS.format(here=HERE, word=word, language=manifest.language)
-    template = {"lora": _ADAPTER, "transformer": _WHOLE}.get(manifest.architecture, _OWN)
+    own = _WRITER if manifest.task == "generation" else _OWN
+    template = {"lora": _ADAPTER, "transformer": _WHOLE}.get(manifest.architecture, own)
     if "recipe" in manifest.training:
         template = _SAVED
     head, pipeline = _PIPELINES[manifest.task]
-    labels = json.dumps(manifest.config["labels"], ensure_ascii=False)
+    labels = json.dumps(manifest.config.get("labels"), ensure_ascii=False)
     text = _TEXTS[manifest.task, "zh" if manifest.language == "zh" else "en"]
     return template.format(here=HERE, head=head, pipeline=pipeline, text=text, labels=labels)

@@ -70,6 +70,7 @@ def fit(
     validation: list[Example],
     schedule: Schedule,
     args: argparse.Namespace,
+    optimiser: torch.optim.Optimizer | None = None,
 ) -> dict[str, Any]:
     """Train, leave the checkpoint of least validation loss in `model`, and report on the run."""
     random.Random(args.seed).shuffle(train)
@@ -106,6 +107,7 @@ def fit(
         train_dataset=train_batches,
         eval_dataset=batches(validation, schedule.batch_tokens),
         callbacks=[saver],
+        optimizers=(optimiser, None),
     )
     with saver.catching_signals():
         trainer.train(checkpoints.latest(args.checkpoints) if args.resume else None)

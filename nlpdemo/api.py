@@ -11,15 +11,19 @@ from os import PathLike
 from pathlib import Path
 
 from nlpdemo import limits, settings
+from nlpdemo.attention import gaps, reading
+from nlpdemo.attention.gaps import Fillings
+from nlpdemo.attention.heads import Attention
 from nlpdemo.classification.sentiment import Verdict, judge
 from nlpdemo.errors import InputError
 from nlpdemo.experiments import exports, training
 from nlpdemo.experiments.corpus import Corpus
 from nlpdemo.experiments.recipe import Recipe
 from nlpdemo.experiments.trained import TrainedClassifier, load_trained
-from nlpdemo.generation import decoding
+from nlpdemo.generation import choice, decoding
 from nlpdemo.generation.decoding import Generation, NextTokens
 from nlpdemo.generation.sampling import Sampling
+from nlpdemo.generation.surprise import Surprise, score_text
 from nlpdemo.models import store
 from nlpdemo.models.store import Source
 from nlpdemo.tagging.entities import Entities, recognise
@@ -133,10 +137,13 @@ def generate(
     no_repeat_ngram: int = 0,
     language: str | None = None,
 ) -> Generation:
-    """Continue a prompt. A temperature of 0 is greedy; a `top_k` of 0 keeps every token."""
+    """Continue a prompt with the "gpt2", "lstm" or "ngram" of its language.
+
+    A temperature of 0 is greedy, and a `top_k` of 0 keeps every token.
+    """
     prompt = limits.check_text(prompt, limits.MODEL_CHARACTERS)
     sampling = Sampling(temperature, top_k, top_p, no_repeat_ngram)
-    writer = decoding.model_for(prompt, model, language)
+    writer = choice.choose(model, choice.prompt_language(prompt, language)).model
     *_, finished = decoding.stream(writer, prompt, max_new_tokens, sampling, seed)
     return finished
 
@@ -147,8 +154,34 @@ def next_tokens(
     """The likeliest next tokens, with the model's own probabilities."""
     prompt = limits.check_text(prompt, limits.MODEL_CHARACTERS)
     top = limits.check_integer("top", top, 1, limits.RESULTS)
-    writer = decoding.model_for(prompt, model, language)
+    writer = choice.choose(model, choice.prompt_language(prompt, language)).model
     return decoding.next_tokens(writer, prompt, top, Sampling())
+
+
+def surprise(
+    text: str, model: Source = "gpt2", language: str | None = None, whole: bool = False
+) -> Surprise:
+    """How likely the model finds each token, and the perplexity. `whole` also scores the ending."""
+    text = limits.check_text(text, limits.MODEL_CHARACTERS)
+    limits.check_flags(whole=whole)
+    return score_text(
+        choice.choose(model, choice.prompt_language(text, language)).model, text, whole
+    )
+
+
+def fill_mask(
+    text: str, top: int = 5, model: Source = "bert", language: str | None = None
+) -> Fillings:
+    """BERT's likeliest tokens for the gap that is written [MASK]."""
+    text = limits.check_text(text, limits.MODEL_CHARACTERS)
+    top = limits.check_integer("top", top, 1, limits.RESULTS)
+    return gaps.fill(text, top, model, model_language(gaps.GAP.sub(" ", text), language))
+
+
+def attention(text: str, model: Source = "bert", language: str | None = None) -> Attention:
+    """What each token takes from each other, in every layer and head of "bert" or "gpt2"."""
+    text = limits.check_text(text, limits.MODEL_CHARACTERS)
+    return reading.attention(text, model, model_language(text, language), limits.ATTENTION_TOKENS)
 
 
 def read_table(path: Source, text_column: Column = None, label_column: Column = None) -> Table:

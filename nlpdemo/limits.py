@@ -26,6 +26,10 @@ HIDDEN_UNITS = 256
 EPOCHS = 200
 PARAMETERS = 4_800_000  # so that any model that is downloaded can be uploaded again
 RUNS = 20  # that the page keeps for a visitor
+ATTENTION_TOKENS = 64
+GAPS = 5
+SENTENCES = 12
+RULES = 50
 RESULTS = 1_000  # the most that `top=` may ask for
 
 _VISIBLE = regex.compile(r"[^\s\p{C}]")

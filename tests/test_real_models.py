@@ -14,6 +14,7 @@ from nlpdemo import api
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.models.folder import read_manifest, read_scores
+from nlpdemo.text.language import detect
 from nlpdemo.vectors.space import space_for
 
 
@@ -99,7 +100,7 @@ def test_next_tokens():
 
 
 def test_temperature_zero_is_the_greedy_decoding_of_transformers():
-    folder = store.locate(CATALOG["gpt2-en"])
+    folder = store.locate(CATALOG["lm-gpt2-en"])
     tokenizer, model = (
         AutoTokenizer.from_pretrained(folder),
         AutoModelForCausalLM.from_pretrained(folder),
@@ -130,6 +131,20 @@ def test_a_prompt_past_the_context_is_trimmed_and_says_so(prompt, tokens):
     assert (result.prompt_tokens, result.trimmed_tokens) == (tokens, tokens - 1004)
 
 
+def test_the_neural_language_models_beat_the_trigram_on_the_same_tokens():
+    trigram, *neural = (read_scores(SHIPPED / f"lm-{m}-zh")[0] for m in ("ngram", "lstm", "gpt2"))
+    assert all(s.value < trigram.value and s.details == trigram.details for s in neural)
+
+
+@pytest.mark.parametrize("model", ["ngram", "lstm", "gpt2"])
+def test_a_chinese_prompt_is_continued_in_chinese(model):
+    text = api.generate("在美丽的森林中，", model, max_new_tokens=200, seed=1).text
+    assert detect(text) == "zh" and "<" not in text
+    assert api.next_tokens("房间很干", model=model).candidates[0].text == "净"
+    tokens = api.surprise("房间很干净，服务态肚也很好。", model).tokens
+    assert max(tokens, key=lambda token: token.bits).text == "肚"
+
+
 KNOWN_MISSES = {"sentiment-bert-zh": {"waimai-10k"}}  # docs/models.md says by how much
 
 
@@ -154,4 +169,11 @@ def test_the_shipped_weights_are_small_and_hold_no_pickle():
     files = [path for path in SHIPPED.rglob("*") if path.is_file()]
     sizes = [path.stat().st_size for path in files]
     assert max(sizes) < 10_000_000 and sum(sizes) < 60_000_000
-    assert {path.suffix for path in files} <= {".json", ".md", ".safetensors", ".svg", ".txt"}
+    assert {path.suffix for path in files} <= {
+        ".json",
+        ".md",
+        ".npz",
+        ".safetensors",
+        ".svg",
+        ".txt",
+    }

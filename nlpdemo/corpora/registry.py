@@ -9,7 +9,7 @@ class Dataset:
     credit: str
     terms: str = "no licence stated"
     hub_id: str | None = None
-    columns: tuple[str, ...] = ()  # on the Hub: the text, then the label
+    columns: tuple[str, ...] = ()  # where their names do not tell: the text, then the label
     labels: tuple[str, ...] = ()  # on the Hub: what the labels 0, 1, … stand for
     hub_config: str | None = None
     hub_revision: str | None = None
@@ -105,6 +105,12 @@ REGISTRY = {
         hub_id="wikimedia/wikipedia",
         hub_config="20231101.zh",
         articles=100_000,
+    ),
+    "tatoeba-en-zh": Dataset(
+        "prose",
+        "Chinese sentences by the volunteers of tatoeba.org, selected by manythings.org",
+        "CC BY 2.0 (France)",
+        columns=("zh",),
     ),
     "analogy-google": Dataset("benchmark", "Mikolov et al. 2013"),
     "wordsim353": Dataset("benchmark", "Finkelstein et al. 2002"),

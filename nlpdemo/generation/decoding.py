@@ -2,34 +2,31 @@
 
 import codecs
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
 from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.generation.protocol import LanguageModel
-from nlpdemo.generation.sampling import Sampling, filtered, ranking, softmax
-from nlpdemo.models import store
-from nlpdemo.models.catalog import Entry
+from nlpdemo.generation.sampling import Sampling, Vector, filtered, ranking, softmax
 from nlpdemo.progress import track
 from nlpdemo.text.byte_alphabet import spell
-from nlpdemo.text.language import check_language, detect
 
-MODELS = ("gpt2",)
 LARGEST_SEED = 2**32 - 1
 
 
 @dataclass(frozen=True)
 class Generation:
     text: str  # the continuation alone
+    ids: tuple[int, ...]
+    pieces: tuple[str, ...]  # what each token added to the text: nothing, in mid-character
     tokens: int
     seed: int  # pass it again to get the same text
     prompt_tokens: int
     trimmed_tokens: int  # cut from the start of the prompt, to leave room for the continuation
-    ended: bool = False  # the model chose its end-of-text token
+    ended: bool = False  # the model chose its end-of-text token, or had no token left to choose
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class Candidate:
     probability: float  # the model's own
     after_filters: float
     id: int
-    is_text: bool  # False for part of a character, and for the end-of-text token
+    is_text: bool  # False for part of a character, and for a special token
 
 
 @dataclass(frozen=True)
@@ -49,70 +46,102 @@ class NextTokens:
     trimmed_tokens: int
 
 
-def load_language_model(folder: Path) -> LanguageModel:
-    from nlpdemo.generation.gpt2 import Gpt2
-
-    return Gpt2(folder)
-
-
-def find(prompt: str, model: store.Source, language: str | None) -> Entry:
-    language = check_language(language) or detect(prompt) or "en"
-    if model in MODELS and language != "en":
-        raise InputError("english_model")
-    return store.choose(model, MODELS, f"{model}-en", language)
-
-
-def model_for(prompt: str, model: store.Source, language: str | None) -> LanguageModel:
-    return store.load(find(prompt, model, language), load_language_model)
-
-
 def new_seed() -> int:
     return secrets.randbelow(100_000)  # short enough to read out to a class
 
 
 def stream(
-    model: LanguageModel, prompt: str, new_tokens: int, sampling: Sampling, seed: int | None
+    model: LanguageModel,
+    prompt: str,
+    new_tokens: int,
+    sampling: Sampling,
+    seed: int | None,
+    begun: Sequence[int] = (),
 ) -> Iterator[Generation]:
-    """The continuation so far, after each token. It only ever holds whole characters."""
-    most = min(limits.NEW_TOKENS, model.context - 1)
-    new_tokens = limits.check_integer("max_new_tokens", new_tokens, 1, most)
-    seed = new_seed() if seed is None else seed
-    seed = limits.check_integer("seed", seed, 0, LARGEST_SEED)
+    """The continuation so far, after each token. It only ever holds whole characters.
+
+    `begun` are tokens that it must open with, and that count among the new ones.
+    """
+    new_tokens = limits.check_integer("max_new_tokens", new_tokens, 1, limits.NEW_TOKENS)
+    seed = limits.check_integer("seed", new_seed() if seed is None else seed, 0, LARGEST_SEED)
     random = np.random.default_rng(seed)  # this call's own, so nobody else can advance it
     decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
 
-    history, trimmed = _fit(model.encode(prompt), model.context - new_tokens)
-    result = Generation("", 0, seed, len(history) + trimmed, trimmed)
-    unread, memory = list(history), None
-    for _ in track(range(new_tokens), "writing"):
-        logits, memory = model.step(unread, memory)
-        token = int(random.choice(len(logits), p=filtered(logits, history, sampling)))
-        if token == model.end_token:
+    history, trimmed = fit_prompt(model, prompt, new_tokens)
+    result = Generation("", (), (), 0, seed, len(history) + trimmed, trimmed)
+    read, memory = 0, None  # how much of the history is in the model's memory
+    for position in track(range(max(new_tokens, len(begun))), "writing"):
+        if position < len(begun):
+            token = begun[position]
+        else:
+            if (start := _window_start(model, len(history))) == _window_start(model, read) and read:
+                logits, memory = model.step(history[read:], memory)
+            else:
+                logits, memory = model.step(history[start:])
+            read = len(history)
+            chances = _chances(model, logits, history, sampling)
+            token = int(random.choice(len(chances), p=chances)) if chances.any() else -1
+        if token in (model.end_token, -1):
             yield replace(result, ended=True)
             return
         history.append(token)
-        unread = [token]
-        text = result.text + decoder.decode(model.token_bytes(token))
-        result = replace(result, text=text, tokens=result.tokens + 1)
+        piece = decoder.decode(model.token_bytes(token))
+        result = replace(
+            result,
+            text=result.text + piece,
+            ids=(*result.ids, token),
+            pieces=(*result.pieces, piece),
+            tokens=position + 1,
+        )
         yield result
 
 
 def next_tokens(
-    model: LanguageModel, prompt: str, top: int, sampling: Sampling, room: int = 0
+    model: LanguageModel,
+    prompt: str,
+    top: int,
+    sampling: Sampling,
+    room: int = 0,
+    begun: Sequence[int] = (),
+    also: Sequence[int] = (),
 ) -> NextTokens:
-    """The model's likeliest tokens. `room` trims the prompt as `stream` would for that many."""
-    history, trimmed = _fit(model.encode(prompt), model.context - room)
-    logits, _ = model.step(history)
-    before, after = softmax(logits), filtered(logits, history, sampling)
+    """The model's likeliest tokens, and those in `also` whatever their rank.
+
+    `room` trims the prompt as `stream` would for that many new tokens.
+    """
+    history, trimmed = fit_prompt(model, prompt, room)
+    history += begun
+    logits, _ = model.step(history[_window_start(model, len(history)) :])
+    if not np.isfinite(logits).any():
+        raise InputError("unseen_context")
+    before, after = softmax(logits), _chances(model, logits, history, sampling)
     candidates = []
-    for token in map(int, ranking(before)[:top]):
+    for token in dict.fromkeys([*map(int, ranking(before)[:top]), *also]):
         text, whole = spell(model.token_bytes(token))
-        is_text = whole and token != model.end_token
+        is_text = whole and token not in (model.end_token, *model.unwritable)
         candidates.append(
             Candidate(text, float(before[token]), float(after[token]), token, is_text)
         )
     return NextTokens(candidates, int(np.count_nonzero(after)), len(after), trimmed)
 
 
-def _fit(tokens: list[int], room: int) -> tuple[list[int], int]:
+def fit_prompt(model: LanguageModel, prompt: str, new_tokens: int) -> tuple[list[int], int]:
+    """The end of the prompt, and how many tokens were cut. It may always have half the context."""
+    tokens, room = model.encode(prompt).tokens, max(model.context - new_tokens, model.context // 2)
+    if not tokens:
+        raise InputError("empty_text")
     return tokens[-room:], max(len(tokens) - room, 0)
+
+
+def _window_start(model: LanguageModel, length: int) -> int:
+    """When a small model's context is full, the older half of it is forgotten."""
+    half = model.context // 2
+    return max(-((model.context - length) // half) * half, 0)
+
+
+def _chances(
+    model: LanguageModel, logits: Vector, history: list[int], sampling: Sampling
+) -> Vector:
+    allowed = logits.copy()
+    allowed[model.unwritable] = -np.inf
+    return filtered(allowed, history, sampling)

@@ -60,6 +60,8 @@ def filtered(logits: Vector, history: Sequence[int], sampling: Sampling) -> Vect
     """What the next token is drawn from. The order is that of `transformers`."""
     if sampling.no_repeat_ngram:
         logits = ban_repeats(logits, history, int(sampling.no_repeat_ngram))
+    if not np.isfinite(logits).any():  # an n-gram can run out of tokens
+        return np.zeros_like(logits)
     probabilities = softmax(logits, sampling.temperature)
     if sampling.top_k:
         probabilities = keep_top_k(probabilities, int(sampling.top_k))

@@ -70,7 +70,7 @@ def _check_model(key: str, model: str, space: str, read_token: str | None) -> No
     if MANIFEST not in repositories.file_names(_readable(model, space, read_token)):
         return
     manifest = store.load(store.folder_entry(download(model, (MANIFEST,))), read_manifest)
-    task = {"gpt2": "generation"}.get(kind := key.split("-")[0], kind)
+    task = {"lm": "generation"}.get(kind := key.split("-")[0], kind)
     if manifest is None or task not in ("sentiment", "ner", "vectors", "generation"):
         return
     if manifest.task != task:

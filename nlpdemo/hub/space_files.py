@@ -20,7 +20,8 @@ ALLOWED = (
     "ui/static/*.js",
     "samples/README.md",
     "samples/examples.toml",
-    *(f"samples/{topic}-[ez][nh].*" for topic in ("reviews", "headlines", "entities")),
+    "samples/rules.csv",
+    *(f"samples/{topic}-[ez][nh].*" for topic in ("reviews", "headlines", "entities", "senses")),
     *(f"weights/{key}/{name}" for key in CATALOG for name in MODEL_FILES),
 )
 

@@ -23,13 +23,15 @@ _NETWORK = ("config.json", "model.safetensors", "tokenizer_config.json")
 CATALOG = {
     entry.key: entry
     for entry in [
-        # What `finetune/` adapts unless told otherwise.
+        # Pretrained alone: the Attention tab looks into these, and `finetune/` adapts them.
         Entry("bert-zh", "bert-base-chinese", _BERT_ZH, (*_NETWORK, "vocab.txt")),
         Entry(
             "bert-en", "bert-base-cased", "google-bert/bert-base-cased", (*_NETWORK, "vocab.txt")
         ),
-        # The tabs' own.
-        Entry("gpt2-en", "GPT-2", _GPT2, (*_NETWORK, "tokenizer.json")),
+        Entry("lm-gpt2-en", "GPT-2", _GPT2, (*_NETWORK, "tokenizer.json")),
+        Entry("lm-gpt2-zh", "Small GPT-2"),
+        Entry("lm-lstm-zh", "LSTM"),
+        Entry("lm-ngram-zh", "Trigram"),
         Entry("sentiment-bert-en", "DistilBERT", _DISTILBERT, (*_NETWORK, "vocab.txt")),
         Entry("sentiment-bert-zh", "BERT + LoRA"),
         Entry("sentiment-lstm-en", "BiLSTM"),

@@ -10,8 +10,8 @@ from nlpdemo.errors import ModelError
 ANSWER_SECONDS = 20.0
 
 _DESCRIPTION = ["*.json", "*.txt", "*.model"]  # config, manifest, scores and vocabulary
-# Only an older model lacks the first kind. torch reads the second as data, and runs no code in it.
-_WEIGHTS = ("*.safetensors", "pytorch_model*.bin")
+# An older model has only the second kind, which torch reads as data. The third is an n-gram's.
+_WEIGHTS = ("*.safetensors", "pytorch_model*.bin", "counts.npz")
 
 
 def cached(hub_id: str, files: tuple[str, ...] = ()) -> Path | None:

@@ -12,13 +12,14 @@ MANIFEST = "nlpdemo.json"
 SCORES = "scores.json"
 WEIGHTS = "model.safetensors"
 VOCABULARY = "vocab.txt"
+COUNTS = "counts.npz"
 CARD = "README.md"
 CURVES = "curves.svg"
 
 # All that a model folder can consist of. Nothing else in one is ever uploaded or replaced.
-_OWN_FILES = (MANIFEST, SCORES, WEIGHTS, VOCABULARY, CARD, CURVES)
+_OWN_FILES = (MANIFEST, SCORES, WEIGHTS, VOCABULARY, COUNTS, CARD, CURVES)
 _LIBRARY_FILES = (
-    *("config.json", "adapter_config.json", "adapter_model.safetensors"),
+    *("config.json", "generation_config.json", "adapter_config.json", "adapter_model.safetensors"),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"),
 )
 MODEL_FILES = _OWN_FILES + _LIBRARY_FILES
@@ -26,8 +27,8 @@ MODEL_FILES = _OWN_FILES + _LIBRARY_FILES
 
 @dataclass(frozen=True)
 class Manifest:
-    task: str  # "vectors", "sentiment" or "ner"
-    architecture: str  # "skip-gram", "lstm", "lora", or "transformer" for a whole one
+    task: str  # "vectors", "sentiment" (any classifier), "ner" or "generation"
+    architecture: str  # such as "skip-gram", "lstm", "lora", or "transformer" for a whole one
     language: str
     config: dict[str, Any]  # what it takes to rebuild the network
     training: dict[str, Any] = field(default_factory=dict)  # command, data, validation curve

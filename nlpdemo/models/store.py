@@ -13,7 +13,7 @@ from nlpdemo import settings
 from nlpdemo.errors import InputError, ModelError, NlpdemoError
 from nlpdemo.models.catalog import CATALOG, SHIPPED, VOCABULARIES, Entry
 from nlpdemo.models.download import cached, download
-from nlpdemo.models.folder import Score, read_manifest, read_scores
+from nlpdemo.models.folder import Manifest, Score, read_manifest, read_scores
 from nlpdemo.progress import Progress, report
 
 T = TypeVar("T")
@@ -51,9 +51,9 @@ def choose(model: Source, built_in: Collection[str], key: str, language: str) ->
         entry = entry_for(model) if isinstance(model, str | PathLike) else None
     if entry is None:
         raise InputError("unknown_model", name=model, choices=", ".join(built_in))
-    manifest = load(entry, read_manifest) if entry != CATALOG.get(key) else None
-    if manifest and manifest.language != language:
-        raise InputError(f"model_for_{manifest.language}", name=entry.name)
+    made = manifest(entry) if entry != CATALOG.get(key) else None
+    if made and made.language != language:
+        raise InputError(f"model_for_{made.language}", name=entry.name)
     return entry
 
 
@@ -82,6 +82,10 @@ def base_of(folder: Path) -> Entry | None:
     if (base := entry_for(manifest.config["base_model"])) is None:
         raise ModelError("missing_base_model")
     return base
+
+
+def manifest(entry: Entry) -> Manifest | None:
+    return load(entry, read_manifest)
 
 
 def scores(entry: Entry) -> list[Score]:

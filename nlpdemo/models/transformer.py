@@ -22,7 +22,10 @@ _HEADS = {
     "sentiment": ("ForSequenceClassification",),
     "ner": ("ForTokenClassification",),
     "generation": ("ForCausalLM", "LMHeadModel"),
+    "fill_mask": ("ForMaskedLM", "ForPreTraining"),
 }
+
+_SPECIAL = ("cls", "sep", "unk", "eos", "mask")
 
 # While it loads a model, `transformers` patches torch for the whole process.
 _loading = threading.Lock()
@@ -32,7 +35,7 @@ _loading = threading.Lock()
 class Transformer:
     network: Any
     tokenizer: Tokenizer
-    special: dict[str, int | None]  # the ids of "cls", "sep", "unk" and "eos"
+    special: dict[str, int | None]  # ids, by their names in _SPECIAL
 
     @property
     def labels(self) -> list[str]:
@@ -50,11 +53,14 @@ class Transformer:
     def encode(self, text: str) -> Encoding:
         return self.tokenizer.encode(text, add_special_tokens=False)
 
+    def framed(self, ids: Sequence[int]) -> list[Any]:
+        return [self.special["cls"], *ids, self.special["sep"]]
+
     def logits(self, sequences: Sequence[Sequence[int]]) -> list[Tensor]:
         """An encoder's output for each sequence, after wrapping it in [CLS] and [SEP]."""
         results: dict[int, Tensor] = {}
         for batch in track(by_length([len(row) for row in sequences], BATCH_TOKENS), "reading"):
-            rows = [[self.special["cls"], *sequences[i], self.special["sep"]] for i in batch]
+            rows = [self.framed(sequences[i]) for i in batch]
             width = max(map(len, rows))
             ids = torch.tensor([row + [0] * (width - len(row)) for row in rows])
             mask = torch.tensor([[1] * len(row) + [0] * (width - len(row)) for row in rows])
@@ -68,6 +74,16 @@ def window(config: Any) -> int:
     """The most tokens of text for an encoder: two places go to [CLS] and [SEP]."""
     reserved = 2 if config.pad_token_id == 1 else 0  # RoBERTa counts positions from its padding id
     return min(int(config.max_position_embeddings) - reserved, 512) - 2
+
+
+def load_tokenizer(folder: Path) -> Any:
+    from transformers import AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    # The Chinese BERT's vocabulary has no capitals: unless lower-cased, "WiFi" is [UNK].
+    if getattr(tokenizer, "do_lower_case", None) is False and tokenizer.tokenize("A") == ["[UNK]"]:
+        return AutoTokenizer.from_pretrained(folder, do_lower_case=True)
+    return tokenizer
 
 
 def load_transformer(folder: Path, auto_class: str, task: str) -> Transformer:
@@ -105,7 +121,11 @@ def load_transformer(folder: Path, auto_class: str, task: str) -> Transformer:
             network = adapted.merge_and_unload()
         elif found["missing_keys"]:
             raise ModelError(f"not_for_{task}")
-        wrapper = transformers.AutoTokenizer.from_pretrained(folder)
+        if task in ("generation", "fill_mask") and network.config._attn_implementation == "sdpa":
+            from nlpdemo.models import recording
+
+            network.set_attn_implementation(recording.NAME)
+        wrapper = load_tokenizer(folder)
 
     tokenizer = wrapper.backend_tokenizer
     if tokenizer.get_vocab_size() <= len(wrapper.all_special_ids):  # made up, for want of files
@@ -113,5 +133,5 @@ def load_transformer(folder: Path, auto_class: str, task: str) -> Transformer:
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text, not a control token
-    special = {name: getattr(wrapper, f"{name}_token_id") for name in ("cls", "sep", "unk", "eos")}
+    special = {name: getattr(wrapper, f"{name}_token_id") for name in _SPECIAL}
     return Transformer(network.eval(), tokenizer, special)

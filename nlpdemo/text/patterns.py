@@ -52,3 +52,14 @@ def split_list(text: str) -> list[str]:
 def is_word(token: str) -> bool:
     """Whether a token has a letter or digit, unlike punctuation and emoji."""
     return any(character.isalnum() for character in token)
+
+
+def whole_word(word: str, text: str) -> regex.Match[str] | None:
+    """Its first occurrence, in any case: "hi" is not in "this". Chinese has no such edges."""
+    before, after = (
+        check if regex.match(_LETTER, character, regex.V1) else ""
+        for character, check in ((word[0], f"(?<!{_LETTER})"), (word[-1], _END))
+    )
+    return regex.search(
+        before + regex.escape(narrow(word)) + after, narrow(text), regex.I | regex.V1
+    )

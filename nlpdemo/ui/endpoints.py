@@ -10,9 +10,11 @@ import gradio as gr
 from gradio.events import api as add_endpoint
 
 from nlpdemo import api
+from nlpdemo.attention import encoder, reading
+from nlpdemo.attention.heads import Attention
 from nlpdemo.classification import sentiment
 from nlpdemo.errors import NlpdemoError
-from nlpdemo.generation import decoding
+from nlpdemo.generation import choice
 from nlpdemo.limits import check_choice
 from nlpdemo.tagging import entities
 from nlpdemo.tfidf.weighting import TfIdf
@@ -29,8 +31,11 @@ ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
     api.analogy: space.MODELS,
     api.sentiment: sentiment.MODELS,
     api.entities: entities.MODELS,
-    api.generate: decoding.MODELS,
-    api.next_tokens: decoding.MODELS,
+    api.generate: choice.MODELS,
+    api.next_tokens: choice.MODELS,
+    api.surprise: choice.MODELS,
+    api.fill_mask: encoder.MODELS,
+    api.attention: reading.MODELS,
 }
 
 
@@ -63,6 +68,11 @@ def _endpoint(function: Callable[..., Any], models: tuple[str, ...]) -> Callable
 def _as_json(result: Any) -> Any:
     if isinstance(result, TfIdf):
         return _tfidf_json(result)
+    if isinstance(result, Attention):  # the vectors behind the weights would be megabytes more
+        kept = {
+            name: getattr(result, name) for name in ("tokens", "causal", "model", "trimmed_tokens")
+        }
+        return kept | {"weights": result.weights.astype(float).round(6).tolist()}
     return asdict(result) if is_dataclass(result) and not isinstance(result, type) else result
 
 

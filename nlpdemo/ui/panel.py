@@ -77,6 +77,12 @@ class Panel:
             self.button("run")
             return self.upload("upload", "common") if upload else None
 
+    def segments(self, name: str, choices: Sequence[str], classes: str = "") -> None:
+        """A row of choices with no label, for a toolbar."""
+        self.field(
+            gr.Radio, name, choices, container=False, elem_classes=f"segments {classes}".split()
+        )
+
     def language_field(self) -> None:
         self.field(gr.Radio, "language", ["auto", "english", "chinese"])
 

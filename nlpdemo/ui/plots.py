@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
+from nlpdemo.attention.senses import Senses
 from nlpdemo.ui.strings import Strings
 from nlpdemo.vectors.projection import WordMap
 from nlpdemo.vectors.space import ScoredWord
@@ -73,6 +74,49 @@ def axis(rows: Sequence[ScoredWord], start: str, end: str) -> go.Figure:
     figure = _figure(dots).update_layout(height=max(HEIGHT, 20 * len(rows)), margin={"b": 60})
     figure.update_xaxes(range=[-reach, reach], title=title, gridcolor=GRID, zerolinecolor=QUIET)
     return figure.update_yaxes(visible=False)
+
+
+def senses(result: Senses, t: Strings) -> go.Figure:
+    """Two panels, since the static vector and BERT's live in different spaces."""
+    numbers = [str(number) for number in range(1, len(result.points) + 1)]
+    dots = {"mode": "markers+text", "hoverinfo": "text", "cliponaxis": False}
+    figure = blank(t("attention.map_kept", kept=result.variance_kept))
+    x, y = result.points.T.tolist()
+    places = _label_positions(result.points, numbers)
+    figure.add_scatter(
+        x=x, y=y, text=numbers, textposition=places, marker={"size": 11, "color": ACCENT}, **dots
+    )
+    every = f"1–{numbers[-1]}"
+    figure.add_scatter(
+        x=[0],
+        y=[0],
+        xaxis="x2",
+        yaxis="y2",
+        text=[every],
+        textposition="top center",
+        marker={"size": 13, "color": QUIET, "symbol": "diamond"},
+        **dots,
+    )
+    for name, at in (("static", 0.11), ("contextual", 0.64)):
+        figure.add_annotation(
+            text=t(f"attention.{name}"),
+            x=at,
+            y=1,
+            xref="paper",
+            yref="paper",
+            xanchor="center",
+            yanchor="bottom",
+            showarrow=False,
+        )
+    bare = {"showticklabels": False, "zeroline": False, "gridcolor": GRID, "fixedrange": True}
+    reach = 1.25 * np.abs(result.points).max() + 1e-3
+    return figure.update_layout(
+        margin={"t": 34},
+        xaxis=bare | {"domain": [0.28, 1], "range": [-reach, reach]},
+        yaxis=bare | {"range": [-reach, reach]},
+        xaxis2=bare | {"domain": [0, 0.22], "anchor": "y2"},
+        yaxis2=bare | {"anchor": "x2"},
+    )
 
 
 def _figure(trace: Any, note: str = "") -> go.Figure:

@@ -9,7 +9,16 @@ from nlpdemo.models import store
 from nlpdemo.ui import endpoints, theme, warm_up
 from nlpdemo.ui.page import INTERNAL, Page
 from nlpdemo.ui.panel import Panel
-from nlpdemo.ui.tabs import entities, generation, sentiment, tfidf, tokens, train, vectors
+from nlpdemo.ui.tabs import (
+    attention,
+    entities,
+    generation,
+    sentiment,
+    tfidf,
+    tokens,
+    train,
+    vectors,
+)
 from nlpdemo.ui.wiring import Wiring
 
 TABS = {
@@ -19,6 +28,7 @@ TABS = {
     "sentiment": sentiment.build,
     "entities": entities.build,
     "generation": generation.build,
+    "attention": attention.build,
     "train": train.build,
 }
 

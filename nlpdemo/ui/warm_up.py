@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 from nlpdemo import api
 from nlpdemo.errors import NlpdemoError
@@ -24,13 +25,11 @@ def _use_each_model() -> None:
         partial(api.sentiment, model="lstm"),
         api.sentiment,
         api.entities,
+        api.next_tokens,
+        api.attention,
     ]
-    calls: list[Callable[[], object]] = [
-        partial(task, word) for task in tasks for word in _WORDS.values()
-    ]
-    calls.append(partial(api.next_tokens, _WORDS["en"]))
-    for call in calls:
+    for task, word in product(tasks, _WORDS.values()):
         try:
-            call()
+            task(word)
         except NlpdemoError as error:
             logging.getLogger(__name__).warning("%s", error)

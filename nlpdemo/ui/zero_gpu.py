@@ -1,32 +1,33 @@
 """On a ZeroGPU Space, long continuations are written on a borrowed GPU.
 
 Borrowing takes seconds and spends a daily quota, which a class behind one address may share. So
-short ones stay on the CPU, as does any for which no GPU is lent: same model, same seed.
+short ones and small models stay on the CPU, as does any for which no GPU is lent.
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import gradio as gr
 
 from nlpdemo import settings
 from nlpdemo.generation import decoding
+from nlpdemo.generation.choice import Writer, load_language_model
 from nlpdemo.generation.decoding import Generation
 from nlpdemo.generation.sampling import Sampling
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 
 LONG = 64  # new tokens
+LARGE = 50_000_000  # parameters
 GPU_SECONDS = 20
 
 
-def write(
-    device: str, entry: Entry, prompt: str, tokens: int, sampling: Sampling, seed: int
-) -> Iterator[Generation]:
+def write(device: str, entry: Entry, *request: Any) -> Iterator[Generation]:
     """ZeroGPU calls this in a fork of the server, so only the fork's copy of the model moves."""
-    model = store.load(entry, decoding.load_language_model)
+    model: Any = store.load(entry, load_language_model)
     model.move_to(device)
-    yield from decoding.stream(model, prompt, tokens, sampling, seed)
+    yield from decoding.stream(model, *request)
 
 
 if settings.on_zero_gpu():
@@ -36,14 +37,23 @@ if settings.on_zero_gpu():
 
 
 def stream(
-    entry: Entry, prompt: str, tokens: int, sampling: Sampling, seed: int | None
+    writer: Writer,
+    prompt: str,
+    tokens: int,
+    sampling: Sampling,
+    seed: int | None,
+    begun: Sequence[int] = (),
 ) -> Iterator[Generation]:
-    model = store.load(entry, decoding.load_language_model)
-    seed = decoding.new_seed() if seed is None else seed
-    if settings.on_zero_gpu() and tokens > LONG:
+    request = (prompt, tokens, sampling, decoding.new_seed() if seed is None else seed, begun)
+    if (
+        settings.on_zero_gpu()
+        and writer.entry
+        and tokens > LONG
+        and writer.model.parameters > LARGE
+    ):
         try:
-            yield from write("cuda", entry, prompt, tokens, sampling, seed)
+            yield from write("cuda", writer.entry, *request)
             return
         except (gr.Error, RuntimeError) as refusal:
             logging.getLogger(__name__).warning("No GPU, so the CPU writes: %s", refusal)
-    yield from decoding.stream(model, prompt, tokens, sampling, seed)
+    yield from decoding.stream(writer.model, *request)

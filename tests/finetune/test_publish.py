@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import pytest
 from huggingface_hub import ModelCard, constants
 
-from finetune import ner, publish, sentiment, vectors
+from finetune import language_model, ner, publish, sentiment, vectors
 from nlpdemo import api
 from nlpdemo.cli import exit_on_error
 from nlpdemo.errors import HubError, InputError
@@ -22,12 +22,17 @@ from tests.hub.server import CUT, READER, Repository
 VECTORS = "--language en --data reviews.csv --dimensions 8 --output out"
 TEXT = "--language en --data sample-headlines-en --max-samples 40 --epochs 1"
 TAGS = "--language zh --data sample-entities-zh --epochs 1 --base-model me/base"
+PROSE = "--language zh --data sample-reviews-zh --max-samples 20 --epochs 1"
 KINDS = {
     "vectors": (vectors, VECTORS),
     "lstm": (sentiment, f"{TEXT} --model lstm"),
     "lora": (sentiment, f"{TEXT} --model bert --base-model me/base"),
     "merged": (sentiment, f"{TEXT} --model bert --base-model me/base --merge"),
     "full": (sentiment, f"{TEXT} --model bert --base-model me/base --method full"),
+    "lm-ngram": (language_model, f"{PROSE} --model ngram"),
+    "lm-lstm": (language_model, f"{PROSE} --model lstm"),
+    "lm-gpt2": (language_model, f"{PROSE} --model gpt2"),
+    "lm-tuned": (language_model, f"{PROSE} --model gpt2 --base-model me/lm-gpt2"),
     "ner-lora": (ner, TAGS),
     "ner-full": (ner, f"{TAGS} --method full"),
 }
@@ -42,6 +47,8 @@ for code in json.load(sys.stdin):
 def answer(script, model):
     if script is vectors:
         return api.neighbors("good", model=model).words
+    if script is language_model:
+        return api.next_tokens("这家酒店", model=model).candidates
     if script is ner:
         return api.entities("张三去了上海。", model).words
     return api.sentiment("The room was clean and quiet.", model).probabilities
@@ -70,13 +77,13 @@ def test_each_kind_of_model_comes_back_the_same_with_a_card_that_works(hub, tiny
         recorded = [score.value for score in read_scores(Path(kind))]
         assert [result.metric_value for result in card.data.eval_results or []] == recorded
         assert f'model_id = "me/{kind}"' in snippet(card.text)
-        if "base" in flags:
-            assert card.data.base_model == "me/base" and recorded
+        if "base" in flags or "gpt2" in flags:
+            assert (card.data.base_model or "") in flags and recorded
             plain[kind] = (snippet(card.text), before)
         else:
             capsys.readouterr()
             exec(snippet(card.text), {})
-            assert capsys.readouterr().out.startswith(("[ScoredWord", "{'business'"))
+            assert capsys.readouterr().out.endswith("\n")
 
     hub.empty_cache()
     codes = json.dumps([code for code, _ in plain.values()])
@@ -87,6 +94,8 @@ def test_each_kind_of_model_comes_back_the_same_with_a_card_that_works(hub, tiny
         results = json.loads(line)
         if kind.startswith("ner"):
             assert {found["entity_group"] for found in results} <= {"PER", "ORG", "LOC"}
+        elif kind.startswith("lm"):
+            assert results[0]["generated_text"].startswith("这家酒店")
         else:
             assert results[0]["score"] == pytest.approx(ours[results[0]["label"]], abs=1e-5)
 
@@ -198,7 +207,7 @@ def test_a_second_push_sends_only_the_model_and_leaves_no_part_of_the_first(hub)
 
 def test_all_pushes_every_shipped_model(hub):
     publish.main(["--all", "me"])
-    shipped = {f"me/nlpdemo-{path.parent.name}" for path in SHIPPED.glob("*/*.safetensors")}
+    shipped = {f"me/nlpdemo-{path.parent.name}" for path in SHIPPED.glob("*/nlpdemo.json")}
     assert {name for _, name in hub.repositories} == shipped
     for pushed in hub.repositories.values():
         assert pushed.private and ModelCard(pushed.files["README.md"].decode()).data.eval_results

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import transformers
 
-from finetune import sentiment, vectors
+from finetune import language_model, sentiment, vectors
 from nlpdemo import api
 from nlpdemo.errors import InputError
 from nlpdemo.models.folder import model_files, read_manifest
@@ -54,6 +54,16 @@ def test_ctrl_c_saves_that_very_step_and_resumes_to_the_same_weights(monkeypatch
         run(sentiment, f"{flags} --output parts --resume --seed 1")
     run(sentiment, f"{flags} --output parts --resume")
     assert weights("parts") == weights("whole") and not Path("parts.checkpoints").exists()
+
+
+def test_a_small_gpt2_resumes_to_the_same_weights(monkeypatch):
+    flags = "--model gpt2 --language en --data reviews.csv --max-samples 50 --no-test --epochs 4"
+    run(language_model, f"{flags} --output whole")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        interrupt_at(1, patch)
+        run(language_model, f"{flags} --output parts")
+    run(language_model, f"{flags} --output parts --resume")
+    assert weights("parts") == weights("whole")
 
 
 def test_a_killed_run_resumes_to_the_same_weights():

@@ -7,7 +7,7 @@ import pytest
 import torch
 import transformers
 
-from finetune import encoder, ner, sentiment, vectors
+from finetune import encoder, language_model, ner, sentiment, vectors
 from nlpdemo import api
 from nlpdemo.errors import InputError
 from nlpdemo.models.catalog import SHIPPED
@@ -119,6 +119,14 @@ def test_a_merged_export_answers_as_its_adapter_does(tiny_bert):
     run(sentiment, f"{flags} --no-test --output merged --merge")
     adapter, merged = (api.sentiment("good 7", name).positive for name in ("adapter", "merged"))
     assert merged == pytest.approx(adapter, abs=2e-3)
+
+
+@pytest.mark.parametrize("model", ["ngram", "lstm", "gpt2"])
+def test_a_language_model_learns_what_comes_next(tmp_path, model):
+    (tmp_path / "lines.txt").write_text("".join(f"第{i}天，天气很好\n" for i in range(40)), "utf-8")
+    run(language_model, f"--model {model} --language zh --data lines.txt --epochs 20 --output out")
+    assert api.generate("第7天，天", "out", temperature=0).text == "气很好"
+    assert read_scores(tmp_path / "out")[0].value < 4
 
 
 def test_data_in_the_other_language_is_refused():

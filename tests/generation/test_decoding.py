@@ -1,6 +1,7 @@
 import numpy as np
 
 from nlpdemo.generation.decoding import next_tokens, stream
+from nlpdemo.generation.protocol import Encoded
 from nlpdemo.generation.sampling import Sampling
 
 GREEDY = Sampling(temperature=0)
@@ -9,14 +10,14 @@ GREEDY = Sampling(temperature=0)
 class Reciter:
     """A language model of bytes that recites a script and then ends. With none, it babbles."""
 
-    context, end_token = 64, 256
+    context, end_token, unknown_token = 64, 256, None
 
     def __init__(self, script=b""):
         self.script = [*script, self.end_token] if script else []
-        self.prompts = []
+        self.prompts, self.unwritable = [], []
 
     def encode(self, text):
-        return list(text.encode())
+        return Encoded([], list(text.encode()), [])
 
     def token_bytes(self, token):
         return bytes([token]) if token < 256 else b"<end>"
@@ -61,6 +62,31 @@ def test_a_long_prompt_keeps_its_end_and_says_so():
     *_, last = stream(model, "a" * 100 + "z", 20, GREEDY, None)
     assert model.prompts == [b"a" * 43 + b"z"]
     assert (last.prompt_tokens, last.trimmed_tokens, last.tokens) == (101, 57, 20)
+
+
+def test_a_small_context_slides_and_is_never_exceeded():
+    model, step, held = Reciter(), Reciter.step, []
+
+    def counting(tokens, memory=None):
+        held.append((memory or 0) + len(tokens))
+        return step(model, tokens)[0], held[-1]
+
+    model.step = counting
+    *_, last = stream(model, "abc", 200, Sampling(), 1)
+    assert last.tokens == 200 and max(held) == model.context and min(held[40:]) > model.context // 2
+
+
+def test_a_token_that_stands_for_no_text_is_never_drawn():
+    model = Reciter()
+    model.unwritable = list(range(97, 122))
+    assert list(stream(model, "x", 5, Sampling(), 1))[-1].text == "zzzzz"
+
+
+def test_a_continuation_goes_on_from_the_tokens_that_it_is_given():
+    model = Reciter()
+    *_, last = stream(model, "x", 5, GREEDY, None, begun="猫".encode())
+    assert (last.text, last.pieces) == ("猫aa", ("", "", "猫", "a", "a"))
+    assert model.prompts == ["x猫".encode()]
 
 
 def test_no_repeat_breaks_a_greedy_loop():

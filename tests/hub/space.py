@@ -30,6 +30,9 @@ CALLS = {
     "/entities": ["张三在北京大学读书。"],
     "/generate": ["Once", "gpt2", 5],
     "/next_tokens": ["The library opens at"],
+    "/surprise": ["房间很干净。", "ngram"],
+    "/fill_mask": ["中国的首都是[MASK]京。"],
+    "/attention": ["The cat sat."],
 }
 
 # `spaces` uses three things that a CPU build of torch lacks. A Space has the CUDA build.

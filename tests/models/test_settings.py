@@ -25,7 +25,7 @@ USES = {
     "sentiment-bert-en": api.sentiment,
     "sentiment-lstm-en": lambda text: api.sentiment(text, "lstm"),
     "ner-bert-en": api.entities,
-    "gpt2-en": api.generate,
+    "lm-gpt2-en": api.generate,
     "vectors-en": api.neighbors,
     "wordpiece-en": lambda text: api.tokenize(text, "wordpiece"),
     "bpe-en": lambda text: api.tokenize(text, "bpe"),

@@ -44,7 +44,7 @@ def test_the_chinese_bert_knows_wifi_and_shows_what_is_behind_unk():
     [
         ("sentiment-bert-en", "wordpiece", "Tokenizers aren't naïve: $3.5!"),
         ("bert-zh", "wordpiece", "酒店的WiFi很好，“房费”３８０元"),
-        ("gpt2-en", "bpe", "Hello  world\n猫 🙂"),
+        ("lm-gpt2-en", "bpe", "Hello  world\n猫 🙂"),
     ],
 )
 def test_ids_equal_those_of_transformers(key, tokenizer, text):

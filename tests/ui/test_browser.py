@@ -16,6 +16,7 @@ MAIN_RESULT = {
     "sentiment": "verdicts",
     "entities": "result",
     "generation": "bars",
+    "attention": "result",
     "train": "result",
 }
 
@@ -177,8 +178,55 @@ def test_generation_appends_a_clicked_token_and_stops_when_told(visit):
     expect(visitor["story"]).to_contain_text("生成了")
     assert story.text_content() == written
 
-    visitor.run(prompt="在美丽的森林中，")
-    expect(visitor["notice"]).to_contain_text("英文模型")
+
+def test_a_written_token_opens_its_rivals_and_goes_on_from_the_one_chosen(visit):
+    visitor = visit("generation")
+    visitor.click("Greedy")
+    visitor["options"].click()
+    visitor.run(prompt="The library opens at", length="6")
+    expect(visitor["story"]).to_contain_text(re.compile("opens at the.*6 new tokens", re.DOTALL))
+    visitor.settle()["story"].locator("[role=button]").first.press("Enter")
+    expect(visitor["bars"].locator("[aria-pressed=true]")).to_contain_text("␣the")
+    visitor["bars"].get_by_text("␣7").click()
+    expect(visitor["story"]).to_contain_text(re.compile("opens at 7.*6 new tokens", re.DOTALL))
+    expect(visitor.box("prompt")).to_have_value("The library opens at")
+
+
+def test_the_second_views_of_the_language_models(visit):
+    visitor = visit("generation", width=390)
+    visitor.click("Three Chinese models")
+    expect(visitor["wide"].locator(".ranking")).to_have_count(3)
+    expect(visitor["counts"]).to_contain_text("The counts behind")
+    visitor.click("A Chinese typo")
+    expect(visitor["wide"]).to_contain_text("Perplexity")
+    visitor.page.locator("#tab-generation .examples").get_by_text("Beams").click()
+    expect(visitor["wide"].locator(".beam.won")).to_have_count(6)
+    visitor.click("No refund")
+    expect(visitor["wide"]).to_contain_text("Row 3, “refund”, fired on: refund")
+    visitor.settle()["rules"].get_by_text("I am sorry about that.").last.dblclick()
+    visitor.page.keyboard.press("Control+a")
+    visitor.page.keyboard.type("<b>No</b>\n")
+    visitor.run()
+    expect(visitor["wide"].locator("[data-part=rules] .story")).to_have_text("<b>No</b>")
+    assert visitor.page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_attention(visit):
+    visitor = visit("attention")
+    visitor.run(text="the cat and the dog")
+    expect(visitor["result"].locator(".pairs button")).to_have_count(49)
+    visitor["result"].locator("""[data-pick='{"layer": 2, "head": 4}']""").click()
+    expect(visitor["result"].locator("h2").nth(1)).to_have_text("Layer 3, head 5")
+    visitor["result"].locator("""[data-pick='{"asker": 4, "other": 1}']""").click()
+    weight = api.attention("the cat and the dog").weights[2, 4, 4, 1]
+    expect(visitor["working"].locator(".count")).to_have_text(f"{weight:.4f}")
+    expect(visitor["working"]).to_contain_text("12 × 7 × 64")
+    visitor.click("GPT-2")
+    expect(visitor["result"].locator(".masked")).to_have_count(10)
+    visitor.click("A capital")
+    expect(visitor["result"].locator(".gap")).to_have_text("Paris")
+    visitor.click("Two apples")
+    expect(visitor["map"].locator(".textpoint")).to_have_count(7)
 
 
 def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):

@@ -13,6 +13,7 @@ def client(url):
 
 def test_only_the_public_functions_are_listed(client):
     names = "tokenize tfidf similarity neighbors analogy sentiment entities generate next_tokens"
+    names += " surprise fill_mask attention"
     assert set(client.view_api(return_format="dict")["named_endpoints"]) == {
         f"/{n}" for n in names.split()
     }
@@ -38,6 +39,15 @@ def test_each_endpoint_answers_as_its_function_does(client):
         == api.generate("Once", max_new_tokens=5, seed=3).text
     )
     assert call("next_tokens", "The library opens at")["candidates"][0]["text"] == " the"
+    assert (
+        call("surprise", "房间很干净", "ngram")["perplexity"]
+        == api.surprise("房间很干净", "ngram").perplexity
+    )
+    assert call("fill_mask", "中国的首都是[MASK]京。")["candidates"][0]["text"] == "北"
+    found = call("attention", "小猫喝奶")
+    assert (
+        sum(found["weights"][11][11][5]) == pytest.approx(1, abs=1e-4) and len(found["tokens"]) == 6
+    )
 
 
 def test_a_large_matrix_is_sent_sparse(client):

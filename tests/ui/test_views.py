@@ -1,5 +1,6 @@
 """Each tab's results, drawn without a browser."""
 
+import re
 import shutil
 import threading
 from dataclasses import replace
@@ -10,6 +11,7 @@ import pytest
 from hypothesis import given
 
 from nlpdemo import api, progress
+from nlpdemo.attention import reading
 from nlpdemo.errors import InputError
 from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.folder import read_scores, write_scores
@@ -19,7 +21,6 @@ from nlpdemo.ui.page import Page, TabState
 from nlpdemo.ui.panel import Panel, examples
 from nlpdemo.ui.shell import TABS
 from nlpdemo.ui.strings import catalogue
-from nlpdemo.ui.tabs import generation
 from nlpdemo.ui.wiring import Context
 from tests.strategies import awkward_text
 
@@ -30,12 +31,14 @@ def draw():
         page = Page("tokens")
         wirings = {name: build(Panel(page, name)) for name, build in TABS.items()}
 
-    def final_view(tab, interface="en", **values):
+    def final_view(tab, interface="en", state=None, picked=None, **values):
         wiring = wirings[tab]
         form = wiring.form(**{n: c.value for n, c in wiring.panel.fields.items()} | values)
         return {
             k: v
-            for view in wiring.run.work(form, Context(TabState(language=interface)))
+            for view in wiring.run.work(
+                form, Context(state or TabState(language=interface), picked or {})
+            )
             for k, v in view.items()
         }
 
@@ -51,10 +54,6 @@ def failure(tab):
 @pytest.mark.parametrize("tab", TABS)
 def test_each_example_draws(draw, tab, interface):
     for example in examples(tab):
-        if example.label["en"] == "A Chinese prompt":
-            with pytest.raises(InputError, match="English model"):
-                draw(tab, interface, **example.fields)
-            continue
         short = {"generation": {"length": 2}, "train": {"epochs": 1}}.get(tab, {})
         assert 'class="card"' in str(draw(tab, interface, **example.fields, **short))
 
@@ -68,6 +67,7 @@ def test_the_examples_of_failure_do_fail(draw):
     assert opposites["second"] in [w.word for w in api.neighbors(opposites["first"], 5).words]
     assert api.sentiment(failure("sentiment")["text"]).label == "positive"
     assert api.entities(failure("entities")["text"]).entities == []
+    assert api.fill_mask(failure("attention")["masked"]).candidates[0].text in ("bird", "robin")
     assert "hides that it finds only" in draw("train", **failure("train"))["result"]
     story = api.generate(failure("generation")["prompt"], temperature=0).text.split()
     trigrams = list(zip(story, story[1:], story[2:], strict=False))
@@ -152,10 +152,29 @@ def test_a_job_that_must_wait_says_so_and_runs_in_its_turn():
     assert {"text": "done"} in list(views)
 
 
-def test_a_bar_of_an_earlier_prompt_appends_nothing():
-    context = Context(TabState(), {"token": " 7", "after": 1})
-    form = generation.Form("An edited prompt", "sample", 1, 50, 0.95, 0, 5, "")
-    assert [set(view) for view in generation.show(form, context)] == [{"story", "bars"}]
+def test_a_bar_of_an_earlier_prompt_appends_nothing(draw):
+    assert "prompt" not in draw("generation", prompt="An edited prompt", picked={"append": " 7"})
+
+
+def test_another_head_is_drawn_without_running_the_model_again(draw, monkeypatch):
+    state = TabState()
+    draw("attention", state=state, text="the cat and the dog")
+    monkeypatch.delattr(reading, "attention")
+    view = draw(
+        "attention", state=state, text="the cat and the dog", picked={"layer": 0, "head": 2}
+    )
+    assert "<h2>Layer 1, head 3</h2>" in view["result"]
+
+
+def test_the_ngram_counts_a_pasted_text_and_shows_its_counts(draw):
+    own = {"model": "ngram", "corpus": "i like tea\ni like coffee\nyou like tea", "n": 2}
+    html = draw("generation", **own, smoothing="none", prompt="we like")["counts"]
+    assert re.search(r"tea.*?<b>2</b> / 3\s+= <b class=\"count\">0\.6667", html, re.DOTALL)
+    with pytest.raises(InputError, match="0 ÷ 0"):
+        draw("generation", **own, smoothing="none", prompt="i hate")
+    assert (
+        "∞" in draw("generation", **own, smoothing="none", prompt="tea i", view="surprise")["wide"]
+    )
 
 
 def test_stopping_a_job_ends_its_work():

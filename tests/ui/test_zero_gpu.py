@@ -18,7 +18,7 @@ PROMPT = "The library opens at"
 
 
 def test_the_function_marked_for_the_gpu_writes_the_text():
-    *_, written = zero_gpu.write("cpu", CATALOG["gpt2-en"], PROMPT, 8, Sampling(), 1)
+    *_, written = zero_gpu.write("cpu", CATALOG["lm-gpt2-en"], PROMPT, 8, Sampling(), 1, ())
     assert written == api.generate(PROMPT, max_new_tokens=8, seed=1)
 
 
@@ -29,8 +29,7 @@ def test_torch_is_not_imported_before_spaces_could_be():
 
 def test_the_app_starts_on_zero_gpu_from_the_cache_alone_and_outlives_a_refusal(visit):
     for entry in CATALOG.values():
-        if entry.key != "bert-en":  # only the training scripts use it
-            store.locate(entry)
+        store.locate(entry)
     lender, hub = ZeroGpu(), Hub()
     with running(Path(__file__).parents[2], HF_ENDPOINT=hub.url, **lender.environment) as url:
         assert lender.heard == ["/startup-report"]

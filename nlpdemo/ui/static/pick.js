@@ -3,3 +3,9 @@ element.addEventListener("click", (event) => {
   const target = event.target.closest("[data-pick]");
   if (target) trigger("select", { picked: JSON.parse(target.dataset.pick) });
 });
+// A token in running text is a span, since a button could not wrap or keep its spaces.
+element.addEventListener("keydown", (event) => {
+  if (!["Enter", " "].includes(event.key) || !event.target.matches("[role=button]")) return;
+  event.preventDefault();
+  event.target.click();
+});

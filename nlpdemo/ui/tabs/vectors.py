@@ -9,7 +9,6 @@ import gradio as gr
 from nlpdemo import limits
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
-from nlpdemo.models.folder import read_manifest
 from nlpdemo.text.patterns import split_list
 from nlpdemo.ui import plots
 from nlpdemo.ui.jobs import View
@@ -90,7 +89,7 @@ def show(form: Form, context: Context) -> Iterator[View]:
         "axis": _axis,
     }
     ranking, figure = answer[form.question](space, [space.known(word) for word in words], form, t)
-    manifest = store.load(entry, read_manifest)
+    manifest = store.manifest(entry)
     about = t.render(
         "vectors_about",
         name=entry.name,

@@ -1,0 +1,62 @@
+"""Train a Kneser-Ney n-gram, an LSTM or a small GPT-2; or fine-tune a pretrained GPT-2."""
+
+import argparse
+from collections.abc import Sequence
+
+from transformers import set_seed
+
+from finetune import data, flags, neural_language_models, run, scoring
+from finetune.defaults import PROSE, PROSE_CHARACTERS
+from nlpdemo.generation.ngram import LONGEST, MOST_TOKENS, Ngram
+from nlpdemo.generation.vocabulary import Vocabulary
+from nlpdemo.models.folder import Manifest
+
+
+def count_ngrams(texts: list[str], vocabulary: Vocabulary, args: argparse.Namespace) -> Manifest:
+    model = Ngram.train(texts, vocabulary, args.n, "kneser_ney")
+    if run.is_writer():
+        model.save(args.draft)
+    config = {"n": args.n, "smoothing": model.smoothing, "ngrams": model.parameters}
+    config |= {"unit": vocabulary.unit, "vocabulary_size": len(vocabulary.tokens)}
+    training = run.provenance(args, tokens=int(model.tables[0].counts.sum()), rows=len(texts))
+    return Manifest("generation", "ngram", args.language, config, training)
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = flags.parser("language_model", __doc__)
+    add = parser.add_argument
+    add("--model", choices=["ngram", "lstm", "gpt2"], required=True)
+    add("--base-model", metavar="ID_OR_DIR", help="gpt2: fine-tune this, with its own vocabulary")
+    add("--vocabulary", type=flags.positive, default=3000, metavar="N", help="tokens to keep")
+    add("--n", type=int, choices=range(1, LONGEST + 1), default=3, help="ngram: its length")
+    add(
+        "--max-characters",
+        type=flags.positive,
+        default=PROSE_CHARACTERS,
+        metavar="N",
+        help="of each source of prose",
+    )
+    flags.add_trainer_flags(parser)
+    args = run.start(parser, argv, PROSE)
+    if args.base_model and args.model != "gpt2":
+        parser.error("--base-model is for --model gpt2")
+    set_seed(args.seed)
+
+    sets = data.prose(args.data, args.selection, args.max_characters)
+    data.introduce(sets, args.language)
+    train = data.sample([row.text for s in sets for row in s.train], args.max_samples, args.seed)
+    held_out = [row.text for splits in sets for row in splits.validation]
+    unit = "char" if args.language == "zh" else "word"
+    vocabulary = Vocabulary.of(train, unit, min(max(args.vocabulary, 3), MOST_TOKENS))
+    if args.model == "ngram":
+        manifest = count_ngrams(train, vocabulary, args)
+    else:
+        manifest = neural_language_models.train(train, held_out, vocabulary, args)
+    if run.is_writer():
+        run.finish(
+            args, manifest, lambda at: scoring.generation(at, args.language, sets, args.max_samples)
+        )
+
+
+if __name__ == "__main__":
+    run.as_script(main)

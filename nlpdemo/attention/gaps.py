@@ -1,0 +1,63 @@
+"""Fill the mask: the task on which BERT learnt its language."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from nlpdemo import limits
+from nlpdemo.attention.encoder import find, load_encoder
+from nlpdemo.errors import InputError
+from nlpdemo.models import store
+
+GAP = re.compile(r"[\[［【]MASK[\]］】]", re.IGNORECASE)
+WINDOW = 126  # BERT mostly learnt on texts of this length, and guesses badly far into longer ones
+
+
+@dataclass(frozen=True)
+class Filling:
+    text: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class Fillings:
+    candidates: list[Filling]  # for the first gap
+    gaps: list[list[Filling]]  # for each, while the others stay empty
+    model: str
+    trimmed_tokens: int  # too far from the first gap to be read
+
+
+def fill(text: str, top: int, model: store.Source, language: str) -> Fillings:
+    first, *others = GAP.split(text)
+    if not others:
+        raise InputError("no_gap")
+    limits.check_count(len(others), limits.GAPS, "too_many_gaps")
+    entry = find(model, language)
+    encoder = store.load(entry, load_encoder)
+    window = min(WINDOW, encoder.window)
+    mask: Any = encoder.special["mask"]
+    ids, places = list(encoder.encode(first.rstrip()).ids), []
+    for part in others:
+        places.append(len(ids))
+        ids += [mask, *encoder.encode(part.rstrip()).ids]
+    if places[-1] - places[0] >= window:
+        raise InputError("gaps_far_apart", most=window)
+    middle = (places[0] + places[-1] + 1) // 2
+    start = max(min(middle - window // 2, len(ids) - window), 0)
+    (logits,) = encoder.logits([ids[start : start + window]])
+
+    special = {
+        token
+        for token, added in encoder.tokenizer.get_added_tokens_decoder().items()
+        if added.special
+    }
+    gaps = []
+    for place in places:
+        shares = logits[place - start + 1].softmax(0)  # after [CLS]
+        best = [
+            token for token in shares.argsort(descending=True).tolist() if token not in special
+        ][:top]
+        gaps.append(
+            [Filling(encoder.tokenizer.decode([t]).strip(), float(shares[t])) for t in best]
+        )
+    return Fillings(gaps[0], gaps, entry.name, max(len(ids) - window, 0))

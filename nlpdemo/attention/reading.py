@@ -1,0 +1,45 @@
+"""A text as BERT or GPT-2 takes it in, with a name for each token."""
+
+from nlpdemo.attention.encoder import find, load_encoder
+from nlpdemo.attention.heads import Attention, attend
+from nlpdemo.errors import ModelError
+from nlpdemo.generation import choice
+from nlpdemo.models import store
+from nlpdemo.text.byte_alphabet import spell
+
+MODELS = ("bert", "gpt2")
+
+
+def attention(text: str, model: store.Source, language: str, most: int) -> Attention:
+    """Of the first `most` tokens. A folder or a Hub id may be either kind of model."""
+    if model == "gpt2" or (model != "bert" and not _is_encoder(model, language)):
+        return _of_gpt2(text, model, language, most)
+    entry = find(model, language)
+    encoder = store.load(entry, load_encoder)
+    own = encoder.encode(text).ids
+    ids = encoder.framed(own[: min(most - 2, encoder.window)])
+    names = [encoder.tokenizer.id_to_token(token) or "" for token in ids]
+    return attend(encoder, ids, names, entry.name, len(own) + 2 - len(ids), causal=False)
+
+
+def _of_gpt2(text: str, model: store.Source, language: str, most: int) -> Attention:
+    from nlpdemo.generation.gpt2 import Gpt2
+
+    writer = choice.choose(model, language)
+    name = writer.entry.name if writer.entry else str(model)
+    if not isinstance(decoder := writer.model, Gpt2):
+        raise ModelError("no_attention", name=name)
+    every = decoder.encode(text).tokens
+    ids = every[: min(most, decoder.context)]
+    names = [spell(decoder.token_bytes(token))[0] for token in ids]
+    return attend(decoder.model, ids, names, name, len(every) - len(ids), causal=True)
+
+
+def _is_encoder(model: store.Source, language: str) -> bool:
+    try:
+        store.load(find(model, language), load_encoder)
+    except ModelError as error:
+        if error.code != "not_for_fill_mask":
+            raise
+        return False
+    return True

@@ -1,0 +1,74 @@
+"""One word in several sentences: BERT gives it a new vector in each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nlpdemo import limits
+from nlpdemo.attention.encoder import find, load_encoder
+from nlpdemo.errors import InputError
+from nlpdemo.models import store
+from nlpdemo.progress import track
+from nlpdemo.text.patterns import whole_word
+from nlpdemo.vectors.space import check_word
+from nlpdemo.vectors.storage import Matrix, unit
+
+SENTENCE_CHARACTERS = 300
+
+
+@dataclass(frozen=True)
+class Use:
+    sentence: str
+    start: int  # of the word's first occurrence
+    end: int
+    nearest: int  # the other sentence whose vector is closest
+    cosine: float  # with that one
+
+
+@dataclass(frozen=True)
+class Senses:
+    uses: list[Use]
+    cosines: Matrix  # (sentences, sentences)
+    points: Matrix  # (sentences, 2), by PCA
+    variance_kept: float
+    model: str
+    layer: int
+
+
+def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
+    import torch
+
+    word = check_word(word)
+    limits.check_count(len(sentences), limits.SENTENCES, "too_many_lines")
+    if len(sentences) < 2:
+        raise InputError("two_sentences")
+    entry = find("bert", language)
+    encoder = store.load(entry, load_encoder)
+    layer = encoder.network.config.num_hidden_layers
+    spans, vectors = [], []
+    for number, sentence in enumerate(track(sentences, "reading"), 1):
+        limits.check_text(sentence, SENTENCE_CHARACTERS)
+        start, end = found.span() if (found := whole_word(word, sentence)) else (0, 0)
+        encoding = encoder.encode(sentence)
+        offsets = encoding.offsets[: encoder.window]
+        pieces = [i + 1 for i, (a, b) in enumerate(offsets) if a < end and start < b]  # after [CLS]
+        if not pieces:
+            raise InputError("word_not_in_line", word=word, line=number)
+        with torch.inference_mode():
+            ids = torch.tensor([encoder.framed(encoding.ids[: encoder.window])])
+            states = encoder.network.base_model(ids).last_hidden_state[0]  # (tokens, width)
+        spans.append((start, end))
+        vectors.append(states[pieces].mean(0).numpy())
+
+    directions = unit(np.array(vectors, float))
+    cosines = directions @ directions.T
+    others = np.where(np.eye(len(sentences), dtype=bool), -np.inf, cosines)
+    uses = [
+        Use(sentence, *span, int(row.argmax()), float(row.max()))
+        for sentence, span, row in zip(sentences, spans, others, strict=True)
+    ]
+    left, strengths, _ = np.linalg.svd(directions - directions.mean(0), full_matrices=False)
+    variance = strengths**2 + 1e-12
+    kept = float(variance[:2].sum() / variance.sum())
+    return Senses(uses, cosines, (left * strengths)[:, :2].round(6), kept, entry.name, layer)

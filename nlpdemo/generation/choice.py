@@ -1,0 +1,76 @@
+"""Which language model a prompt goes to."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from nlpdemo import limits
+from nlpdemo.corpora import classroom
+from nlpdemo.errors import InputError, ModelError
+from nlpdemo.generation.ngram import LONGEST, MOST_TOKENS, SMOOTHINGS, Ngram
+from nlpdemo.generation.protocol import LanguageModel
+from nlpdemo.generation.vocabulary import Vocabulary
+from nlpdemo.models import store
+from nlpdemo.models.catalog import Entry
+from nlpdemo.models.folder import read_manifest
+from nlpdemo.text.language import check_language, detect, detect_among
+
+MODELS = ("gpt2", "lstm", "ngram")
+
+
+@dataclass(frozen=True)
+class Writer:
+    model: LanguageModel
+    entry: Entry | None = None  # None for an n-gram that was counted on the spot
+
+
+def prompt_language(prompt: str, language: str | None = None) -> str:
+    """A prompt with no letters, such as "1, 2, 3,", goes to the English model."""
+    if (found := check_language(language) or detect(prompt) or "en") == "other":
+        raise InputError("unsupported_language")
+    return found
+
+
+def choose(model: store.Source, language: str) -> Writer:
+    if (model, language) == ("lstm", "en"):
+        raise InputError("no_english_lstm")
+    if (model, language) == ("ngram", "en"):
+        return Writer(_english_trigram())
+    entry = store.choose(model, MODELS, f"lm-{model}-{language}", language)
+    return Writer(store.load(entry, load_language_model), entry)
+
+
+def load_language_model(folder: Path) -> LanguageModel:
+    manifest = read_manifest(folder)
+    if manifest and manifest.task != "generation":
+        raise ModelError("not_for_generation")
+    if manifest and manifest.architecture == "ngram":
+        return Ngram.load(folder, manifest.config)
+    if manifest and manifest.architecture == "lstm":
+        from nlpdemo.generation.lstm import Lstm
+
+        return Lstm(folder, manifest.config)
+    from nlpdemo.generation.gpt2 import Gpt2
+
+    return Gpt2(folder)
+
+
+def count_ngrams(texts: list[str], n: int, smoothing: str) -> Ngram:
+    """Over characters if the texts are Chinese, and otherwise over words."""
+    limits.check_text("".join(texts), limits.TOKENIZER_CHARACTERS)
+    n = limits.check_integer("n", n, 1, LONGEST)
+    limits.check_choice("smoothing", smoothing, SMOOTHINGS)
+    vocabulary = Vocabulary.of(
+        texts, "char" if detect_among(texts) == "zh" else "word", MOST_TOKENS
+    )
+    return Ngram.train(texts, vocabulary, n, smoothing)
+
+
+def sample_texts(language: str) -> list[str]:
+    names = (name for name in classroom.SAMPLES if name.endswith(language))
+    return [text for name in names for text in classroom.table(name).texts]
+
+
+@cache
+def _english_trigram() -> Ngram:
+    return count_ngrams(sample_texts("en"), 3, "kneser_ney")

@@ -1,0 +1,115 @@
+"""Inside the Transformer: its heads and their arithmetic, its gaps, and one word's many vectors."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import gradio as gr
+
+from nlpdemo import api, limits
+from nlpdemo.attention import reading
+from nlpdemo.attention.gaps import GAP
+from nlpdemo.attention.senses import senses
+from nlpdemo.errors import InputError
+from nlpdemo.text.language import model_language
+from nlpdemo.ui import plots
+from nlpdemo.ui.jobs import View
+from nlpdemo.ui.panel import Panel, text_language
+from nlpdemo.ui.thumbnails import thumbnails
+from nlpdemo.ui.wiring import Context, Wiring
+
+SHOWN_TOKENS = 32
+SHOWN_NUMBERS = 3  # of each vector
+PLACE = ("layer", "head", "asker", "other")
+
+
+@dataclass(frozen=True)
+class Form:
+    view: str
+    model: str
+    text: str
+    masked: str
+    word: str
+    sentences: str
+    language: str
+
+
+def build(panel: Panel) -> Wiring:
+    with gr.Row(elem_classes="toolbar"):
+        panel.segments("view", list(VIEWS))
+        panel.segments("model", reading.MODELS, "for-heads")
+    with gr.Row(elem_classes="ask"):
+        bare: dict[str, Any] = {"container": False, "autoscroll": False}
+        panel.field(gr.Textbox, "text", max_lines=2, elem_classes="for-heads", **bare)
+        panel.field(gr.Textbox, "masked", max_lines=2, elem_classes="for-mask", **bare)
+        panel.field(
+            gr.Textbox, "word", max_lines=1, min_width=90, elem_classes="for-senses", **bare
+        )
+        panel.field(
+            gr.Textbox,
+            "sentences",
+            lines=3,
+            max_lines=3,
+            scale=8,
+            elem_classes="for-senses",
+            **bare,
+        )
+        panel.button("run")
+    panel.examples()
+    with gr.Row():
+        with gr.Column(scale=3, min_width=300):
+            panel.output("result")
+        with gr.Column(scale=2, min_width=300, elem_classes="with-map"):
+            panel.plot("map")
+    panel.output("working")
+    with panel.folded("options"):
+        panel.language_field()
+    panel.explanation()
+    return Wiring(panel, Form, show)
+
+
+def show(form: Form, context: Context) -> Iterator[View]:
+    yield {"working": ""} | VIEWS[limits.check_choice("view", form.view, VIEWS)](form, context)
+
+
+def _heads(form: Form, context: Context) -> View:
+    """The model runs once for a text. A click on another head or pair only draws again."""
+    t, memory = context.t, context.memory
+    text = limits.check_text(form.text, limits.MODEL_CHARACTERS)
+    model = limits.check_choice("model", form.model, reading.MODELS)
+    asked = (text, model, model_language(text, text_language(form.language)))
+    if memory.get("asked") != asked:
+        found = reading.attention(*asked, SHOWN_TOKENS)
+        place = dict(zip(PLACE, found.striking(), strict=True))
+        memory |= {"asked": asked, "found": (found, thumbnails(found.weights)), "place": place}
+    else:
+        sizes = zip(PLACE, memory["found"][0].weights.shape, strict=True)
+        memory["place"] |= {
+            k: context.picked[k] for k, n in sizes if context.picked.get(k) in range(n)
+        }
+    (found, pictures), place = memory["found"], memory["place"]
+    pair = found.pair(*place.values())
+    return {
+        "result": t.render("heads", found=found, pictures=pictures, **place),
+        "working": t.render("head_working", found=found, pair=pair, most=SHOWN_NUMBERS, **place),
+    }
+
+
+def _mask(form: Form, context: Context) -> View:
+    result = api.fill_mask(form.masked, 8, language=text_language(form.language))
+    return {"result": context.t.render("gaps", result=result, parts=GAP.split(form.masked))}
+
+
+def _senses(form: Form, context: Context) -> View:
+    text = limits.check_text(form.sentences, limits.MODEL_CHARACTERS)
+    lines = [line.strip() for line in text.split("\n") if not limits.is_blank(line)]
+    language = model_language(text, text_language(form.language))
+    result, neighbors = senses(form.word, lines, language), []
+    with suppress(InputError):  # the word may have no static vector at all
+        neighbors = api.neighbors(form.word, 8, language).words
+    html = context.t.render("senses", result=result, word=form.word.strip(), neighbors=neighbors)
+    return {"result": html, "map": plots.senses(result, context.t)}
+
+
+VIEWS = {"heads": _heads, "mask": _mask, "senses": _senses}

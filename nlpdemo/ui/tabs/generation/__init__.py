@@ -1,0 +1,100 @@
+"""Language models from counting to GPT-2: what each writes, expects, and finds surprising."""
+
+import csv
+from collections.abc import Iterator
+
+import gradio as gr
+
+from nlpdemo import limits
+from nlpdemo.corpora.sources import SAMPLES
+from nlpdemo.generation import beams, ngram
+from nlpdemo.generation.choice import MODELS
+from nlpdemo.ui.jobs import View
+from nlpdemo.ui.panel import Panel
+from nlpdemo.ui.tabs.generation import others, writing
+from nlpdemo.ui.tabs.generation.request import Form, Request
+from nlpdemo.ui.wiring import Context, Wiring
+
+VIEWS = {
+    "write": writing.write,
+    "compare": others.compare,
+    "surprise": others.surprise,
+    "beams": others.beams,
+    "chat": others.chat,
+}
+OUTPUTS = ("story", "bars", "wide", "counts")
+
+
+def build(panel: Panel) -> Wiring:
+    with gr.Row(elem_classes="toolbar"):
+        panel.segments("view", list(VIEWS))
+        panel.segments("model", MODELS, "for-one-model")
+        panel.segments("strategy", ["sample", "greedy"], "for-sampling")
+    panel.main_text("prompt")
+    panel.examples()
+    with gr.Row(elem_classes="for-write"):
+        with gr.Column(min_width=300):
+            panel.output("story")
+        with gr.Column(min_width=300):
+            panel.output("bars")
+    panel.output("wide")
+    with gr.Row(elem_classes="for-beams"):
+        panel.field(gr.Slider, "width", minimum=1, maximum=beams.WIDEST, step=1, value=3)
+        panel.field(gr.Slider, "depth", minimum=1, maximum=beams.DEEPEST, step=1, value=6)
+    with gr.Column(elem_classes="for-chat"):
+        _rules(panel)
+    panel.output("counts")
+    with panel.folded("ngram_options"):
+        panel.field(gr.Textbox, "corpus", lines=3, max_lines=6)
+        with gr.Row():
+            panel.field(gr.Slider, "n", minimum=1, maximum=ngram.LONGEST, step=1, value=3)
+            panel.field(gr.Radio, "smoothing", ngram.SMOOTHINGS)
+        panel.button("count")
+    with panel.folded("options"):
+        with gr.Row():
+            panel.field(gr.Slider, "temperature", minimum=0, maximum=2, step=0.05, value=1.0)
+            panel.field(gr.Slider, "top_k", minimum=0, maximum=500, step=1, value=50)
+            panel.field(gr.Slider, "top_p", minimum=0, maximum=1, step=0.01, value=0.95)
+        with gr.Row():
+            panel.field(gr.Slider, "no_repeat_ngram", minimum=0, maximum=6, step=1, value=0)
+            panel.field(gr.Slider, "length", minimum=1, maximum=limits.NEW_TOKENS, step=1, value=40)
+            panel.field(gr.Textbox, "seed", max_lines=1)
+        panel.language_field()
+    panel.explanation()
+    return Wiring(panel, Form, show)
+
+
+def _rules(panel: Panel) -> None:
+    header, *rows = csv.reader((SAMPLES / "rules.csv").read_text("utf-8").splitlines())
+    panel.field(
+        gr.Dataframe,
+        "rules",
+        runs=False,
+        value=rows,
+        headers=header,
+        type="array",
+        datatype="str",
+        column_count=3,
+        column_widths=["20%", "36%", "44%"],
+        interactive=True,
+        wrap=True,
+        buttons=[],
+    )
+
+
+def show(form: Form, context: Context) -> Iterator[View]:
+    """A view yields templates with their values, so that a new language needs no new text."""
+    t, memory = context.t, context.memory
+    if context.redrawing and memory.get("drawn"):
+        yield {name: t.render(template, **x) for name, (template, x) in memory["drawn"].items()}
+        return
+    drawn = memory["drawn"] = {}
+    blank = dict.fromkeys(OUTPUTS, "")
+    view = VIEWS[limits.check_choice("view", form.view, VIEWS)]
+    for parts in view(Request(form, context)):
+        yield blank | {
+            name: t.render(part[0], **part[1]) if isinstance(part, tuple) else part
+            for name, part in parts.items()
+        }
+        drawn |= {name: part for name, part in parts.items() if isinstance(part, tuple)}
+        blank = {}

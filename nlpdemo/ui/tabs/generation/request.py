@@ -1,0 +1,101 @@
+"""What the visitor has asked of the language models, checked and ready to use."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from nlpdemo import limits
+from nlpdemo.errors import InputError
+from nlpdemo.generation import choice, decoding
+from nlpdemo.generation.choice import Writer
+from nlpdemo.generation.decoding import NextTokens
+from nlpdemo.generation.ngram import Ngram
+from nlpdemo.generation.sampling import Sampling
+from nlpdemo.models import store
+from nlpdemo.models.catalog import CATALOG
+from nlpdemo.ui.panel import text_language
+from nlpdemo.ui.wiring import Context
+
+Parts = dict[str, Any]  # by output, (template, its values); or by field, its new value
+
+COUNTED_CANDIDATES = 5
+
+
+@dataclass(frozen=True)
+class Form:
+    view: str
+    model: str
+    strategy: str
+    prompt: str
+    width: int
+    depth: int
+    rules: list[list[str]]
+    corpus: str
+    n: int
+    smoothing: str
+    temperature: float
+    top_k: int
+    top_p: float
+    no_repeat_ngram: int
+    length: int
+    seed: str
+    language: str
+
+
+class Request:
+    def __init__(self, form: Form, context: Context) -> None:
+        self.form, self.picked, self.memory = form, context.picked, context.memory
+        self.prompt = limits.check_text(form.prompt, limits.MODEL_CHARACTERS)
+        self.length = limits.check_integer("max_new_tokens", form.length, 1, limits.NEW_TOKENS)
+        temperature = 0 if form.strategy == "greedy" else form.temperature
+        self.sampling = Sampling(temperature, form.top_k, form.top_p, form.no_repeat_ngram)
+        self.corpus = limits.check_text(form.corpus, limits.TOKENIZER_CHARACTERS, allow_blank=True)
+        # The box is text because a number box cannot be left empty to mean "any seed".
+        digits = limits.check_text(form.seed, limits.WORD_CHARACTERS, allow_blank=True).strip()
+        if digits and not (digits.isdecimal() and int(digits) <= decoding.LARGEST_SEED):
+            raise InputError("bad_seed", most=decoding.LARGEST_SEED)
+        self.seed = int(digits) if digits else decoding.new_seed()
+
+    @property
+    def language(self) -> str:
+        return choice.prompt_language(self.prompt, text_language(self.form.language))
+
+    def writer(self, model: str | None = None) -> Writer:
+        """An n-gram is counted here and now if the visitor has a text or settings of their own."""
+        form, model = (
+            self.form,
+            limits.check_choice("model", model or self.form.model, choice.MODELS),
+        )
+        own = [line.strip() for line in self.corpus.split("\n") if not limits.is_blank(line)]
+        if model == "ngram" and (own or (form.n, form.smoothing) != (3, "kneser_ney")):
+            texts = own or choice.sample_texts(self.language)
+            return Writer(choice.count_ngrams(texts, form.n, form.smoothing))
+        return choice.choose(model, self.language)
+
+    def about(self, writer: Writer) -> dict[str, Any]:
+        """The values for the sentence that says what a model is."""
+        entry, model = writer.entry, writer.model
+        if entry is None:
+            kind = "samples" if limits.is_blank(self.corpus) else "pasted"
+        else:
+            kind = entry.key if entry.key in CATALOG else "replaced"
+        manifest = store.manifest(entry) if entry else None
+        return {
+            "kind": kind,
+            "name": entry.name if entry else f"{getattr(model, 'n', '')}-gram",
+            "parameters": model.parameters,
+            "context": model.context,
+            "tokens": manifest.training.get("tokens", 0) if manifest else 0,
+            "scores": store.scores(entry) if entry else [],
+        }
+
+    def counts(self, writer: Writer, upcoming: NextTokens, begun: tuple[int, ...] = ()) -> Parts:
+        """For an n-gram, the counts behind its likeliest next tokens."""
+        if not isinstance(model := writer.model, Ngram):
+            return {}
+        levels = model.levels([*model.encode(self.prompt).tokens, *begun])
+        shown = {
+            "model": model,
+            "levels": levels,
+            "candidates": upcoming.candidates[:COUNTED_CANDIDATES],
+        }
+        return {"counts": ("ngram_counts", shown)}
