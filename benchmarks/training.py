@@ -30,6 +30,7 @@ RUNS: list[tuple[str, str, dict[str, Any], str]] = [
     (THUCNEWS, "logistic", {}, "0.85"),
     (THUCNEWS, "naive_bayes", {}, ""),
     *((WAIMAI, model, {}, "" if model == "rnn" else "0.85") for model in SEQUENCE_MODELS),
+    (WAIMAI, "lstm", {"pretrained": False}, ""),
     ("ag-news", "logistic", {}, ""),
     ("sst2", "logistic", {}, ""),
 ]

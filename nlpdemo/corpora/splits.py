@@ -38,6 +38,9 @@ def stratified(
         if len(groups) < len(parts):
             raise InputError("class_too_small", label=label, count=len(groups), least=len(parts))
         draw.shuffle(groups)
+        # A text with very many copies would swamp a held-out part, so it goes to training.
+        many = max(min(shares) * sum(map(len, groups)) / 4, 2)
+        groups.sort(key=lambda rows: len(rows) > many)
         sizes = [max(round(share * len(groups)), 1) for share in shares]
         for part, size in zip(parts, [len(groups) - sum(sizes), *sizes], strict=True):
             part += [row for _ in range(size) for row in groups.pop()]

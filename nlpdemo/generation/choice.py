@@ -1,7 +1,7 @@
 """Which language model a prompt goes to."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from nlpdemo import limits
@@ -35,7 +35,7 @@ def choose(model: store.Source, language: str) -> Writer:
     if (model, language) == ("lstm", "en"):
         raise InputError("no_english_lstm")
     if (model, language) == ("ngram", "en"):
-        return Writer(_english_trigram())
+        return built_in_ngram("en")
     entry = store.choose(model, MODELS, f"lm-{model}-{language}", language)
     return Writer(store.load(entry, load_language_model), entry)
 
@@ -71,6 +71,24 @@ def sample_texts(language: str) -> list[str]:
     return [text for name in names for text in classroom.table(name).texts]
 
 
-@cache
-def _english_trigram() -> Ngram:
-    return count_ngrams(sample_texts("en"), 3, "kneser_ney")
+def built_in_ngram(language: str, n: int = 3, smoothing: str = "kneser_ney") -> Writer:
+    """Another n or smoothing never changes the corpus, so that the results can be compared."""
+    if language == "en":
+        return Writer(_of_samples(n, smoothing))
+    shipped = choose("ngram", language)
+    if not isinstance(model := shipped.model, Ngram) or (n, smoothing) == (
+        model.n,
+        model.smoothing,
+    ):
+        return shipped
+    if n > model.n:
+        raise InputError("longer_than_counted", most=model.n)
+    return Writer(_variant(model, n, limits.check_choice("smoothing", smoothing, SMOOTHINGS)))
+
+
+@lru_cache(16)
+def _of_samples(n: int, smoothing: str) -> Ngram:
+    return count_ngrams(sample_texts("en"), n, smoothing)
+
+
+_variant = lru_cache(8)(Ngram.variant)

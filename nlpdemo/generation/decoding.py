@@ -26,7 +26,8 @@ class Generation:
     seed: int  # pass it again to get the same text
     prompt_tokens: int
     trimmed_tokens: int  # cut from the start of the prompt, to leave room for the continuation
-    ended: bool = False  # the model chose its end-of-text token, or had no token left to choose
+    ended: bool = False  # the end-of-text token came
+    stuck: bool = False  # no token was possible, as can happen to an unsmoothed n-gram
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,11 @@ def stream(
                 logits, memory = model.step(history[start:])
             read = len(history)
             chances = _chances(model, logits, history, sampling)
-            token = int(random.choice(len(chances), p=chances)) if chances.any() else -1
-        if token in (model.end_token, -1):
+            if not chances.any():
+                yield replace(result, stuck=True)
+                return
+            token = int(random.choice(len(chances), p=chances))
+        if token == model.end_token:
             yield replace(result, ended=True)
             return
         history.append(token)

@@ -10,6 +10,7 @@ from tokenizers import decoders
 
 from nlpdemo.generation.protocol import Encoded
 from nlpdemo.generation.sampling import Vector
+from nlpdemo.models.folder import read_manifest
 from nlpdemo.models.transformer import load_transformer
 from nlpdemo.text.byte_alphabet import piece_bytes
 from nlpdemo.text.patterns import HAN, is_word
@@ -22,6 +23,8 @@ class Gpt2:
         self.model = load_transformer(folder, "AutoModelForCausalLM", "generation")
         tokenizer, special = self.model.tokenizer, self.model.special
         self.context = min(self.model.positions, LONGEST_CONTEXT)
+        if (manifest := read_manifest(folder)) and "base_model" not in manifest.config:
+            self.context -= 1  # in training, the last position had no next token to learn from
         self.parameters = int(self.model.network.num_parameters())
         # A BERT tokenizer ends a text with [SEP], so after a prompt that must be left off.
         self.end_token = special["sep"] if special["eos"] is None else special["eos"]

@@ -113,6 +113,12 @@ class Ngram:
         np.savez_compressed(folder / COUNTS, steps=steps, counts=table.counts.astype(np.uint32))
         write_vocabulary(folder, self.vocabulary.tokens)
 
+    def variant(self, n: int, smoothing: str) -> "Ngram":
+        """From the same counts, since a shorter n-gram's is the sum of those that end in it."""
+        table = self.tables[0]
+        shorter = Counts.of(table.grams[-n:], table.counts) if n < self.n else table
+        return Ngram(self.vocabulary, shorter, smoothing)
+
     def levels(self, history: Sequence[int]) -> list[Level]:
         """The working, from the longest context to the shortest. The first has the answer."""
         size = len(self.vocabulary.tokens)

@@ -29,6 +29,7 @@ class Context:
     state: TabState
     picked: dict[str, Any] = field(default_factory=dict)  # the `data-pick` of a clicked element
     redrawing: bool = False  # only the interface's language has changed
+    interrupting: bool = False  # this takes the place of a job that was still running
     given: Any = None  # the value of an action's own input, such as an upload's path
 
     @property
@@ -145,16 +146,18 @@ class Wiring:
     def _draw(self, action: Action, data: Data, **situation: Any) -> Iterator[Data]:
         state: TabState = data[self.page.visit].tabs[self.panel.tab]
         state.language = "zh" if data[self.page.language] == "zh" else "en"
-        context = Context(state, **situation)
+        earlier = state.jobs.get(action.lane)
+        context = Context(state, interrupting=bool(earlier and not earlier.stopped), **situation)
         form = self.form(**{name: data[component] for name, component in self.panel.fields.items()})
-        if earlier := state.jobs.get(action.lane):
-            earlier.stop()
+        if earlier:
+            earlier.wrap_up()
         job = Job(lambda: action.work(form, context), self.turns[action.lane])
         state.jobs[action.lane] = job
         try:
             for update in self._follow(job, action, context):
-                # A job that a newer one has replaced must leave the page to it.
-                yield update if state.jobs[action.lane] is job else {self.panel.status: gr.skip()}
+                # A job that a newer one has stopped must leave the page to it.
+                ousted = job.stopped and state.jobs[action.lane] is not job
+                yield update if not ousted else {self.panel.status: gr.skip()}
         finally:
             job.stop()  # also when the visitor has closed the page
 

@@ -33,6 +33,12 @@ def test_copies_stay_together_whatever_the_order_of_the_rows(copies, seed):
     assert sides(random.Random(seed).sample(rows, len(rows))) == sides(rows)
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_a_stock_text_does_not_swamp_the_test_rows(seed):
+    texts = [f"text {i}" for i in range(20)] + ["default review"] * 200
+    assert [len(part) for part in stratified(texts, ["a"] * 220, [0.1, 0.1], seed)] == [216, 2, 2]
+
+
 def test_a_class_too_small_is_named():
     with pytest.raises(InputError, match=r"“postive” has too few distinct texts \(1\)"):
         stratified(list("abcdd"), ["positive"] * 3 + ["postive"] * 2, [0.1, 0.1])

@@ -68,6 +68,12 @@ def test_unsmoothed_trigrams_equal_plain_counting(texts):
     assert [token.probability for token in scored.tokens] == pytest.approx(expected)
 
 
+@given(texts=texts, n=st.integers(1, 3), smoothing=st.sampled_from(SMOOTHINGS))
+def test_a_shorter_model_from_a_trigrams_counts_equals_one_counted_anew(texts, n, smoothing):
+    derived = count_ngrams(texts, 3, "kneser_ney").variant(n, smoothing)
+    assert score_text(derived, texts[0]) == score_text(count_ngrams(texts, n, smoothing), texts[0])
+
+
 def test_saved_counts_come_back_whole(tmp_path):
     model = count_ngrams(SAM, 3, "kneser_ney")
     model.save(tmp_path)

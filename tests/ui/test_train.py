@@ -70,6 +70,7 @@ def test_stop_keeps_the_best_model_and_looking_around_does_not_end_the_run(visit
     visitor["stop"].click()
     expect(visitor["result"]).to_contain_text("已提前停止")
     expect(visitor["runs"]).to_contain_text("#2 LSTM")
+    expect(visitor["working"].locator(".note").first).to_have_text("awful")
 
 
 def test_a_comparison_collects_its_runs_and_each_can_be_opened(visit):

@@ -167,14 +167,29 @@ def test_another_head_is_drawn_without_running_the_model_again(draw, monkeypatch
 
 
 def test_the_ngram_counts_a_pasted_text_and_shows_its_counts(draw):
-    own = {"model": "ngram", "corpus": "i like tea\ni like coffee\nyou like tea", "n": 2}
+    own = {
+        "model": "ngram",
+        "source": "own",
+        "corpus": "i like tea\ni like coffee\nyou like tea",
+        "n": 2,
+    }
     html = draw("generation", **own, smoothing="none", prompt="we like")["counts"]
     assert re.search(r"tea.*?<b>2</b> / 3\s+= <b class=\"count\">0\.6667", html, re.DOTALL)
+    with pytest.raises(InputError, match="same language"):
+        draw("generation", **own, prompt="我喜欢")
     with pytest.raises(InputError, match="0 ÷ 0"):
         draw("generation", **own, smoothing="none", prompt="i hate")
     assert (
         "∞" in draw("generation", **own, smoothing="none", prompt="tea i", view="surprise")["wide"]
     )
+
+
+def test_a_steered_story_claims_no_seed_and_survives_its_end_being_chosen(draw):
+    own = {"model": "ngram", "source": "own", "corpus": "a b c\na b d\na b", "prompt": "a"}
+    clicks = [{}, {"at": 1, "rival": 1}, {"at": 1, "rival": 4}, {"at": 0}]  # 1 is the end, 4 is c
+    state = TabState()
+    *_, last = (draw("generation", state=state, picked=x, **own, smoothing="none") for x in clicks)
+    assert "> c</span>" in last["story"] and "repeats this text" not in last["story"]
 
 
 def test_stopping_a_job_ends_its_work():

@@ -7,7 +7,7 @@ import gradio as gr
 
 from nlpdemo import limits
 from nlpdemo.corpora.sources import SAMPLES
-from nlpdemo.generation import beams, ngram
+from nlpdemo.generation import beams, decoding, ngram
 from nlpdemo.generation.choice import MODELS
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel
@@ -45,7 +45,8 @@ def build(panel: Panel) -> Wiring:
         _rules(panel)
     panel.output("counts")
     with panel.folded("ngram_options"):
-        panel.field(gr.Textbox, "corpus", lines=3, max_lines=6)
+        panel.field(gr.Radio, "source", ["built_in", "own"])
+        panel.field(gr.Textbox, "corpus", lines=3, max_lines=6, elem_classes="for-own")
         with gr.Row():
             panel.field(gr.Slider, "n", minimum=1, maximum=ngram.LONGEST, step=1, value=3)
             panel.field(gr.Radio, "smoothing", ngram.SMOOTHINGS)
@@ -85,13 +86,15 @@ def _rules(panel: Panel) -> None:
 def show(form: Form, context: Context) -> Iterator[View]:
     """A view yields templates with their values, so that a new language needs no new text."""
     t, memory = context.t, context.memory
-    if context.redrawing and memory.get("drawn"):
-        yield {name: t.render(template, **x) for name, (template, x) in memory["drawn"].items()}
+    if context.redrawing and not context.interrupting and (drawn := memory.get("drawn")):
+        yield {name: t.render(template, **x) for name, (template, x) in drawn.items()}
         return
+    if not (context.redrawing and "seed" in memory):  # cut short by a new language, it starts again
+        memory["seed"] = decoding.new_seed()
     drawn = memory["drawn"] = {}
     blank = dict.fromkeys(OUTPUTS, "")
     view = VIEWS[limits.check_choice("view", form.view, VIEWS)]
-    for parts in view(Request(form, context)):
+    for parts in view(Request(form, context, memory["seed"])):
         yield blank | {
             name: t.render(part[0], **part[1]) if isinstance(part, tuple) else part
             for name, part in parts.items()

@@ -18,7 +18,6 @@ def compare(request: Request) -> Iterator[Parts]:
     """Each model gets the same prompt, filters and seed."""
     columns: list[dict[str, Any]] = []
     shown = {
-        "columns": columns,
         "prompt": request.prompt,
         "seed": request.seed,
         "sampling": request.sampling,
@@ -30,17 +29,18 @@ def compare(request: Request) -> Iterator[Parts]:
                 writer.model, request.prompt, COMPARED_CANDIDATES, request.sampling, request.length
             )
         except NlpdemoError as error:  # the others may still have an answer
-            columns.append({"model": name, "error": error})
-            yield {"wide": ("continuations", shown)}
+            columns = [*columns, {"model": name, "error": error}]
+            yield {"wide": ("continuations", shown | {"columns": columns})}
             continue
-        columns.append({"model": name, "about": request.about(writer), "upcoming": upcoming})
+        column = {"model": name, "about": request.about(writer), "upcoming": upcoming}
         counts = request.counts(writer, upcoming)
         for story in decoding.stream(
             writer.model, request.prompt, request.length, request.sampling, request.seed
         ):
-            columns[-1]["story"] = story
-            yield {"wide": ("continuations", shown)} | counts
+            now = [*columns, column | {"story": story}]
+            yield {"wide": ("continuations", shown | {"columns": now})} | counts
             counts = {}
+        columns = now
 
 
 def surprise(request: Request) -> Iterator[Parts]:

@@ -8,10 +8,11 @@ from nlpdemo.errors import InputError
 from nlpdemo.generation import choice, decoding
 from nlpdemo.generation.choice import Writer
 from nlpdemo.generation.decoding import NextTokens
-from nlpdemo.generation.ngram import Ngram
+from nlpdemo.generation.ngram import LONGEST, Ngram
 from nlpdemo.generation.sampling import Sampling
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
+from nlpdemo.text.language import detect, detect_among
 from nlpdemo.ui.panel import text_language
 from nlpdemo.ui.wiring import Context
 
@@ -29,6 +30,7 @@ class Form:
     width: int
     depth: int
     rules: list[list[str]]
+    source: str
     corpus: str
     n: int
     smoothing: str
@@ -42,7 +44,7 @@ class Form:
 
 
 class Request:
-    def __init__(self, form: Form, context: Context) -> None:
+    def __init__(self, form: Form, context: Context, seed: int) -> None:
         self.form, self.picked, self.memory = form, context.picked, context.memory
         self.prompt = limits.check_text(form.prompt, limits.MODEL_CHARACTERS)
         self.length = limits.check_integer("max_new_tokens", form.length, 1, limits.NEW_TOKENS)
@@ -53,29 +55,31 @@ class Request:
         digits = limits.check_text(form.seed, limits.WORD_CHARACTERS, allow_blank=True).strip()
         if digits and not (digits.isdecimal() and int(digits) <= decoding.LARGEST_SEED):
             raise InputError("bad_seed", most=decoding.LARGEST_SEED)
-        self.seed = int(digits) if digits else decoding.new_seed()
+        self.seed = int(digits) if digits else seed
 
     @property
     def language(self) -> str:
         return choice.prompt_language(self.prompt, text_language(self.form.language))
 
     def writer(self, model: str | None = None) -> Writer:
-        """An n-gram is counted here and now if the visitor has a text or settings of their own."""
-        form, model = (
-            self.form,
-            limits.check_choice("model", model or self.form.model, choice.MODELS),
-        )
-        own = [line.strip() for line in self.corpus.split("\n") if not limits.is_blank(line)]
-        if model == "ngram" and (own or (form.n, form.smoothing) != (3, "kneser_ney")):
-            texts = own or choice.sample_texts(self.language)
-            return Writer(choice.count_ngrams(texts, form.n, form.smoothing))
-        return choice.choose(model, self.language)
+        form = self.form
+        if limits.check_choice("model", model := model or form.model, choice.MODELS) != "ngram":
+            return choice.choose(model, self.language)
+        n = limits.check_integer("n", form.n, 1, LONGEST)
+        if form.source != "own":
+            return choice.built_in_ngram(self.language, n, form.smoothing)
+        texts = [line.strip() for line in self.corpus.split("\n") if not limits.is_blank(line)]
+        if not texts:
+            raise InputError("no_corpus")
+        if (detect_among(texts) == "zh") != (detect(self.prompt) == "zh"):
+            raise InputError("corpus_language")
+        return Writer(choice.count_ngrams(texts, n, form.smoothing))
 
     def about(self, writer: Writer) -> dict[str, Any]:
         """The values for the sentence that says what a model is."""
         entry, model = writer.entry, writer.model
         if entry is None:
-            kind = "samples" if limits.is_blank(self.corpus) else "pasted"
+            kind = "pasted" if self.form.source == "own" else f"built_in_{self.language}"
         else:
             kind = entry.key if entry.key in CATALOG else "replaced"
         manifest = store.manifest(entry) if entry else None

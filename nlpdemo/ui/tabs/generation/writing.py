@@ -15,7 +15,7 @@ SHOWN_CANDIDATES = 8
 def write(request: Request) -> Iterator[Parts]:
     """A click belongs to the form that it was drawn for. After an edit, it only redraws."""
     picked, form = request.picked, request.form
-    written_for, story = request.memory.get("story", (None, None))
+    written_for, story, steered = request.memory.get("story", (None, None, False))
     if written_for != form:
         picked, story = {"stale": True} if picked else {}, None
     if "append" in picked:
@@ -24,7 +24,7 @@ def write(request: Request) -> Iterator[Parts]:
         )
         form = replace(form, prompt=request.prompt)
         yield {"prompt": request.prompt}
-    opened = picked.get("at") if story and picked.get("at") in range(story.tokens) else None
+    opened = picked.get("at") if story and picked.get("at") in range(story.tokens + 1) else None
     story = None if opened is None else story
     begun = story.ids[:opened] if story else ()
     chosen = story.ids[opened:][:1] if story else ()
@@ -40,15 +40,13 @@ def write(request: Request) -> Iterator[Parts]:
         "upcoming": upcoming,
         "story": story,
         "opened": opened,
-        "steered": False,
+        "steered": steered and story is not None,
     }
     yield {"story": ("story", shown), "bars": ("bars", shown)} | request.counts(
         writer, upcoming, begun
     )
-    request.memory["story"] = (
-        form,
-        story,
-    )  # after a yield, which a stopped job does not return from
+    # Only after a yield, which a stopped job does not return from.
+    request.memory["story"] = (form, story, shown["steered"])
 
     rival = [
         c.id for c in upcoming.candidates if c.id == picked.get("rival") and opened is not None
@@ -61,4 +59,4 @@ def write(request: Request) -> Iterator[Parts]:
         if story.tokens >= len(begun):
             now = shown | {"story": story, "steered": bool(rival)}
             yield {"story": ("story", now)} | ({"bars": ("bars", now)} if rival else {})
-            request.memory["story"] = (form, story)
+            request.memory["story"] = (form, story, bool(rival))

@@ -91,7 +91,7 @@ def build(panel: Panel) -> Wiring:
     wiring.on([paste.click], Action(actions.take_pasted, "data", clears=["file"]), given=pasted)
     open_paste.click(None, js=_TOGGLE_PASTING, api_visibility="private")
     wiring.on([load.upload], Action(actions.load_model, "keep", tells="download"), given=load)
-    labelling = Action(actions.label_file, "keep", tells="download")
+    labelling = Action(actions.label_file, "labelling", tells="download")
     for event in (
         wiring.on([save.click], Action(actions.save_model, "keep", tells="download")),
         wiring.on([label.upload], labelling, given=label),

@@ -30,11 +30,11 @@ def show(form: Form, context: Context) -> Iterator[View]:
             (picked["run"] if picked["run"] in bench.runs else bench.shown),
             None,
         )
-        yield views.everything(bench, form, context.t)
+        yield views.everything(bench, context.t)
     elif bench.runs or bench.training:
-        yield views.everything(bench, form, context.t)
+        yield views.everything(bench, context.t)
         if bench.last_corpus:
-            yield views.about(bench.last_corpus[1], context.t) | {"file": "", "download": ""}
+            yield views.about(bench.last_corpus[1], context.t)
     else:
         yield from train(form, context)
 
@@ -50,7 +50,7 @@ def compare(name: str, form: Form, context: Context) -> Iterator[View]:
 def _train_each(recipes: Sequence[Recipe], form: Form, context: Context) -> Iterator[View]:
     """The runs share one time budget equally, so that they can be compared."""
     bench = _bench(context)
-    corpus = bench.corpus(form)
+    corpus, bench.attempt = bench.corpus(form), form.attempt
     yield views.about(corpus, context.t) | {"file": ""}
     for recipe in recipes:
         drawn = time.monotonic()  # a run that is over in a blink shows only its result
@@ -58,19 +58,22 @@ def _train_each(recipes: Sequence[Recipe], form: Form, context: Context) -> Iter
             for state in training.train(corpus, recipe, settings.training_seconds() / len(recipes)):
                 if isinstance(state, TrainedClassifier):
                     bench.add(state)
+                    ended = state.record.ended
                 elif time.monotonic() - drawn > REDRAW_SECONDS:
                     bench.training, drawn = True, time.monotonic()
                     yield views.under_way(state, recipe, corpus.table.name, context.t)
         finally:
             bench.training = False
-        yield views.everything(bench, form, context.t)
-        if bench.run.record.ended == "stopped":
+        yield views.everything(bench, context.t)
+        if ended == "stopped":
             return
 
 
 def try_text(form: Form, context: Context) -> Iterator[View]:
     text = limits.check_text(form.attempt, limits.MODEL_CHARACTERS)
-    yield views.working(_bench(context).run, text, context.t)
+    bench = _bench(context)
+    bench.attempt = text
+    yield views.working(bench.run, text, context.t)
 
 
 def choose_data(form: Form, context: Context) -> Iterator[View]:
@@ -104,12 +107,12 @@ def save_model(_: Form, context: Context) -> Iterator[View]:
     yield views.download(name, content, context.t)
 
 
-def load_model(form: Form, context: Context) -> Iterator[View]:
+def load_model(_: Form, context: Context) -> Iterator[View]:
     bench = _bench(context)
     bench.add(exports.unpack(Path(context.given)))
     loaded = context.t("train.loaded", name=Path(context.given).name, number=bench.shown)
     note = context.t.render("notice", message=loaded, calm=True)
-    yield views.everything(bench, form, context.t) | {"download": note}
+    yield views.everything(bench, context.t) | {"download": note}
 
 
 def label_file(_: Form, context: Context) -> Iterator[View]:

@@ -42,6 +42,7 @@ class Bench:
     runs: dict[int, TrainedClassifier] = field(default_factory=dict)  # by number, from 1
     shown: int = 0  # the number of the run on the page
     cell: tuple[int, int] | None = None  # the opened one of its confusion matrix
+    attempt: str = ""  # the text that was last classified
     training: bool = False  # the result's place is then taken by the run under way
     last_corpus: tuple[int, Corpus] | None = None  # with its seed
 

@@ -15,17 +15,17 @@ from nlpdemo.text.tables import Table
 from nlpdemo.ui import training_plots
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.strings import Strings
-from nlpdemo.ui.tabs.train.bench import Bench, Form
+from nlpdemo.ui.tabs.train.bench import Bench
 
 SHOWN_ADDENDS = 10
 
 
-def everything(bench: Bench, form: Form, t: Strings) -> View:
+def everything(bench: Bench, t: Strings) -> View:
     if not bench.runs:
         return {}
     run = bench.run
     titles = {number: title(other.recipe, t) for number, other in bench.runs.items()}
-    view = working(run, form.attempt, t) | {
+    view = working(run, bench.attempt, t) | {
         "runs": t.render("train_runs", bench=bench, titles=titles, most=limits.RUNS),
         "ranking": training_plots.runs(bench.runs, t),
     }
@@ -67,7 +67,13 @@ def working(run: TrainedClassifier, text: str | None, t: Strings) -> View:
         verdict = run.predict(text)
         total = run.model.explain(text) if isinstance(run.model, BagClassifier) else None
         reasons = None if total else leave_one_out(run.model, text, verdict.explained_label)
-    shown = {"verdict": verdict, "sum": total, "reasons": reasons, "most": SHOWN_ADDENDS}
+    shown = {
+        "text": text,
+        "verdict": verdict,
+        "sum": total,
+        "reasons": reasons,
+        "most": SHOWN_ADDENDS,
+    }
     return {
         "working": t.render("train_working", run=run, strongest=strongest_terms(run.model), **shown)
     }
