@@ -7,6 +7,7 @@ from transformers import set_seed
 
 from finetune import data, flags, neural_language_models, run, scoring
 from finetune.defaults import PROSE, PROSE_CHARACTERS
+from finetune.splits import sample
 from nlpdemo.generation.ngram import LONGEST, MOST_TOKENS, Ngram
 from nlpdemo.generation.vocabulary import Vocabulary
 from nlpdemo.models.folder import Manifest
@@ -44,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     sets = data.prose(args.data, args.selection, args.max_characters)
     data.introduce(sets, args.language)
-    train = data.sample([row.text for s in sets for row in s.train], args.max_samples, args.seed)
+    train = sample([row.text for s in sets for row in s.train], args.max_samples, args.seed)
     held_out = [row.text for splits in sets for row in splits.validation]
     unit = "char" if args.language == "zh" else "word"
     vocabulary = Vocabulary.of(train, unit, min(max(args.vocabulary, 3), MOST_TOKENS))

@@ -8,6 +8,7 @@ from transformers import set_seed
 from finetune import data, encoder, flags, run, scoring, training
 from finetune.defaults import ENTITIES
 from finetune.formats import Sentence
+from finetune.splits import sample
 from finetune.training import IGNORED, Example, Schedule
 from nlpdemo.tagging.bert import first_pieces
 from nlpdemo.tagging.bio import chunks
@@ -52,11 +53,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     data.introduce(sets, args.language)
     kinds = {tag[2:] for s in sets for row in s.train + s.validation for tag in row.tags} - {""}
     tags = sorted({f"{place}-{kind}" for kind in kinds for place in "BI"} | {"O"})
-    rows = data.sample([row for s in sets for row in s.train], args.max_samples, args.seed)
+    rows = sample([row for s in sets for row in s.train], args.max_samples, args.seed)
     lengths = [len(row.words) + 2 for row in rows]
     rows = [rows[i] for i in training.choose(lengths, novelty(rows), args.max_tokens, args.seed)]
     held_out = [row for s in sets for row in s.validation]
-    held_out = data.sample(held_out, min(args.max_samples or len(held_out), VALIDATION_ROWS), 0)
+    held_out = sample(held_out, min(args.max_samples or len(held_out), VALIDATION_ROWS), 0)
 
     base = encoder.Base(args.language, args.base_model)
     train, validation = (

@@ -17,8 +17,9 @@ from transformers import (
     PreTrainedTokenizerFast,
 )
 
-from finetune import data, run, training
+from finetune import run, training
 from finetune.optimiser import MuonAndAdam
+from finetune.splits import sample
 from finetune.training import IGNORED, Example, Schedule
 from nlpdemo.errors import InputError
 from nlpdemo.generation.choice import load_language_model
@@ -63,7 +64,7 @@ def train(
     texts: list[str], held_out: list[str], vocabulary: Vocabulary, args: argparse.Namespace
 ) -> Manifest:
     texts = random.Random(args.seed).sample(texts, len(texts))
-    parts = texts, data.sample(held_out, VALIDATION_ROWS, 0)
+    parts = texts, sample(held_out, VALIDATION_ROWS, 0)
     if args.base_model:
         return _fine_tune(parts, args)
     size = len(vocabulary.tokens)

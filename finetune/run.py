@@ -11,9 +11,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from finetune import data, publish
+from finetune import publish
 from finetune.card import record_scores, score_table
 from finetune.flags import NOT_OF_THE_MODEL
+from finetune.splits import short_name
 from nlpdemo.cli import exit_on_error
 from nlpdemo.corpora.registry import REGISTRY
 from nlpdemo.corpora.sources import Selection
@@ -64,7 +65,7 @@ def start(
 
 def provenance(args: argparse.Namespace, **measured: Any) -> dict[str, Any]:
     """The `training` part of a manifest."""
-    record = {"command": args.command, "data": list(map(data.short_name, args.data))}
+    record = {"command": args.command, "data": list(map(short_name, args.data))}
     return record | ({"terms": args.data_terms} if args.data_terms else {}) | measured
 
 

@@ -13,6 +13,7 @@ from finetune import data
 from finetune.baseline import tfidf_logistic
 from finetune.defaults import TEST_ANALOGIES, TEST_PAIRS
 from finetune.formats import Review, Sentence
+from finetune.splits import Splits, sample
 from nlpdemo import api
 from nlpdemo.corpora.splits import SEED
 from nlpdemo.errors import InputError
@@ -23,7 +24,7 @@ from nlpdemo.vectors.space import space_for
 
 
 def sentiment(
-    model: Source, language: str, sets: Sequence[data.Splits[Review]], most: int | None = None
+    model: Source, language: str, sets: Sequence[Splits[Review]], most: int | None = None
 ) -> list[Score]:
     """Accuracy on each set, beside two baselines that learn from all the training rows."""
     train = [row for splits in sets for row in splits.train]
@@ -32,7 +33,7 @@ def sentiment(
     labels = sorted({row.label for s in sets for row in s.train + s.validation + s.test})
     scores = []
     for splits in sets:
-        rows = data.sample(splits.test, most, SEED)
+        rows = sample(splits.test, most, SEED)
         truth = [row.label for row in rows]
         majority = Counter(row.label for row in splits.train or train).most_common(1)[0][0]
         answers = [
@@ -68,12 +69,12 @@ def _judge(truth: list[str], answers: list[str], labels: list[str]) -> dict[str,
 
 
 def ner(
-    model: Source, language: str, sets: Sequence[data.Splits[Sentence]], most: int | None = None
+    model: Source, language: str, sets: Sequence[Splits[Sentence]], most: int | None = None
 ) -> list[Score]:
     """Span F1: an entity counts only if its start, end and label are all right."""
     scores = []
     for splits in sets:
-        rows = data.sample(splits.test, most, SEED)
+        rows = sample(splits.test, most, SEED)
         right = found = wanted = 0
         for row in tqdm(rows, splits.name, mininterval=5):
             gold, (text, _) = set(row.spans(language)), row.as_typed(language)
@@ -88,10 +89,10 @@ def ner(
 
 
 def generation(
-    model: Source, language: str, sets: Sequence[data.Splits[Review]], most: int | None = None
+    model: Source, language: str, sets: Sequence[Splits[Review]], most: int | None = None
 ) -> list[Score]:
     """Perplexity for each token of all the test texts together, each text's end included."""
-    texts = [row.text[:MODEL_CHARACTERS] for s in sets for row in data.sample(s.test, most, SEED)]
+    texts = [row.text[:MODEL_CHARACTERS] for s in sets for row in sample(s.test, most, SEED)]
     total, tokens, unknown = 0.0, 0, 0
     for text in tqdm([text for text in texts if not is_blank(text)], "Perplexity", mininterval=5):
         result = api.surprise(text, model, language, whole=True)

@@ -7,6 +7,7 @@ from transformers import set_seed
 
 from finetune import data, flags, run, scoring, sentiment_bert, sentiment_lstm
 from finetune.defaults import EVERYDAY, REVIEWS
+from finetune.splits import sample
 
 TRAINERS = {"lstm": sentiment_lstm.train, "bert": sentiment_bert.train}
 
@@ -27,8 +28,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     sets = [
         replace(
             splits,
-            train=data.sample(splits.train, args.max_samples, args.seed),
-            validation=data.sample(splits.validation, args.max_samples, args.seed),
+            train=sample(splits.train, args.max_samples, args.seed),
+            validation=sample(splits.validation, args.max_samples, args.seed),
         )
         for splits in sets
     ]

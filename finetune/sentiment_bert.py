@@ -5,9 +5,10 @@ import argparse
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from finetune import data, encoder, training
+from finetune import encoder, training
 from finetune.baseline import tfidf_logistic
 from finetune.formats import Review
+from finetune.splits import Splits, sample
 from finetune.training import Example, Schedule
 from nlpdemo.models.folder import Manifest
 
@@ -61,14 +62,14 @@ def choose_rows(sets: list[list[Review]], args: argparse.Namespace) -> list[Revi
     ]
 
 
-def train(sets: list[data.Splits[Review]], labels: list[str], args: argparse.Namespace) -> Manifest:
+def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespace) -> Manifest:
     base = encoder.Base(args.language, args.base_model)
 
     def encode(rows: list[Review]) -> list[Example]:
         return [Example(base.encode(r.text)["input_ids"], labels.index(r.label)) for r in rows]
 
     rows = choose_rows([splits.train for splits in sets], args)
-    held_out = [row for s in sets for row in data.sample(s.validation, VALIDATION_ROWS, 0)]
+    held_out = [row for s in sets for row in sample(s.validation, VALIDATION_ROWS, 0)]
     schedule = Schedule(epochs=1, learning_rate=5e-4, batch_tokens=640, checks=3)
     examples = encode(rows), encode(held_out)
     return encoder.fine_tune(base, "sentiment", labels, examples, schedule, args)

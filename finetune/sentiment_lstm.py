@@ -4,8 +4,9 @@ import argparse
 
 from torch import Tensor, nn
 
-from finetune import data, run, training
+from finetune import run, training
 from finetune.formats import Review
+from finetune.splits import Splits
 from finetune.training import Example, Schedule
 from nlpdemo.classification.networks import Network
 from nlpdemo.classification.sequence import SequenceClassifier
@@ -34,7 +35,7 @@ class WithLoss(nn.Module):
         return (nn.functional.cross_entropy(logits, labels, label_smoothing=LABEL_SMOOTHING),)
 
 
-def train(sets: list[data.Splits[Review]], labels: list[str], args: argparse.Namespace) -> Manifest:
+def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespace) -> Manifest:
     rows = [row for splits in sets for row in splits.train]
     held_out = [row for splits in sets for row in splits.validation]
     words = {row.text: quick_words(row.text) for row in rows + held_out}

@@ -14,6 +14,7 @@ from tqdm import tqdm
 from finetune import data, flags, run, scoring, vector_blend
 from finetune.defaults import CORPORA, VALIDATION_PAIRS
 from finetune.encoder import Base
+from finetune.splits import sample
 from nlpdemo.errors import InputError
 from nlpdemo.models.folder import Manifest
 from nlpdemo.text.segmentation import dictionary_frequency, terms
@@ -29,7 +30,7 @@ def write_corpus(args: argparse.Namespace) -> Path:
     """Segment once into a file that gensim reads at full speed, in a shuffled order."""
     path: Path = args.checkpoints / "corpus.txt"
     if not path.exists():
-        lines = data.sample(data.passages(args.data, args.selection), args.max_samples, args.seed)
+        lines = sample(data.passages(args.data, args.selection), args.max_samples, args.seed)
         data.check_language(lines, args.language, " ".join(args.data))
         random.Random(args.seed).shuffle(lines)
         partial = path.with_suffix(".partial")

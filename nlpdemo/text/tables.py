@@ -14,6 +14,7 @@ Column = str | int | None  # its name, its position from 1, or None to have it f
 
 _NAMES = {"text": TEXT, "label": LABEL}
 _NO_LABEL = re.compile(r"#[A-Z/0]+[!?]|#N/A|\[\]")  # a spreadsheet's error, or an empty JSON list
+_TOTAL = ("total", "grand total", "合计", "总计")
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
 
 
@@ -69,6 +70,8 @@ def find_header(grid: Grid, text_column: Column = None, limited: bool = False) -
         at = top if _stands_out(rows[top][1], rows[top + 1 :]) else None
     header = None if at is None else rows[at][1]
     body = rows if at is None else [row for row in rows[at + 1 :] if row[1] != header]
+    if body and spelling(body[-1][1][0]) in _TOTAL:  # a spreadsheet's own last row
+        body = body[:-1]
     if not body:
         raise InputError("empty_table", name=grid.name)
     if limited and len(body) > limits.TABLE_ROWS:

@@ -62,6 +62,7 @@ SAVED = {
     "titled.csv": "Review,\nHotel survey, 2024\n\n" + delimited([*CLEAN, ("", ""), ()]),
     "reordered.tsv": delimited([("", " Label ", "SENTENCE"), *((7, b, a) for a, b in ROWS)], "\t"),
     "two-files-joined.csv": delimited([*CLEAN[:3], ("\ufefftext", "label"), *CLEAN[3:]]),
+    "total.csv": delimited([*CLEAN, ("Total", "3")]),
     "floats.csv": delimited([CLEAN[0], *((a, f"{b}.0") for a, b in ROWS)]),
     "no-header.tsv": delimited(ROWS, "\t"),
     "other-names.csv": delimited([("stars", "what they wrote"), *((b, a) for a, b in ROWS)]),
