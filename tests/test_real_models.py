@@ -145,16 +145,11 @@ def test_a_chinese_prompt_is_continued_in_chinese(model):
     assert max(tokens, key=lambda token: token.bits).text == "肚"
 
 
-KNOWN_MISSES = {"sentiment-bert-zh": {"waimai-10k"}}  # docs/models.md says by how much
-
-
 @pytest.mark.parametrize("key", TARGETS)
 def test_each_model_meets_its_targets_and_its_card_agrees(key):
     scores = read_scores(SHIPPED / key)
     measured = {score.dataset: score.value for score in scores}
-    assert {
-        name for name, target in TARGETS[key].items() if measured[name] < target
-    } == KNOWN_MISSES.get(key, set())
+    assert scores and all(measured[name] >= target for name, target in TARGETS[key].items())
     if CATALOG[key].hub_id is None:
         assert (SHIPPED / key / "README.md").read_text("utf-8") == card(
             read_manifest(SHIPPED / key), scores
