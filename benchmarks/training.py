@@ -47,7 +47,7 @@ def scores() -> None:
         name = ", ".join([model, *(f"{k}={v}" for k, v in options.items())])
         figures = (run.accuracy, run.balanced_accuracy, run.evaluation.baseline)
         seconds = (
-            f"{run.record.seconds:.0f}{'' if run.record.ended == 'finished' else ', cut short'}"
+            f"{run.record.seconds:.1f}{'' if run.record.ended == 'finished' else ', cut short'}"
         )
         cells = [data, name, *(f"{x:.3f}" for x in figures), target, seconds]
         print(f"| {' | '.join(cells)} |")
