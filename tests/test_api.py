@@ -8,6 +8,7 @@ import pytest
 
 from nlpdemo import api, settings
 from nlpdemo.errors import InputError, messages
+from nlpdemo.models.catalog import SHIPPED
 
 TAKE_TEXT = [
     api.tokenize,
@@ -60,7 +61,7 @@ def test_bad_options(function, option, values):
             function("good", **{option: value})
 
 
-@pytest.mark.parametrize("function", [api.sentiment, api.entities])
+@pytest.mark.parametrize("function", [api.sentiment, api.entities, api.generate, api.attention])
 @pytest.mark.parametrize(
     "text", ["Ce film est vraiment mauvais.", "この映画は最高です", "Отличный фильм"]
 )
@@ -71,10 +72,18 @@ def test_a_language_with_no_model_gets_a_message(function, text):
 
 @pytest.mark.parametrize("function", [api.generate, api.next_tokens])
 @pytest.mark.parametrize("prompt", ["在美丽的森林中，", "森林" * 200], ids=["short", "long"])
-def test_a_chinese_prompt_is_told_that_the_model_is_english(function, prompt):
-    with pytest.raises(InputError, match="English model") as raised:
-        function(prompt)
-    assert "英文模型" in raised.value.message("zh")
+def test_a_chinese_prompt_goes_to_the_chinese_model(function, prompt):
+    options = {"seed": 1} if function is api.generate else {}
+    result = function(prompt, **options)
+    assert result == function(prompt, model=SHIPPED / "lm-gpt2-zh", **options)
+    assert bool(result.trimmed_tokens) == (len(prompt) > 127)
+
+
+def test_english_has_an_ngram_and_is_told_that_the_lstm_is_chinese():
+    assert api.next_tokens("The room", model="ngram").candidates[0].text == " was"
+    with pytest.raises(InputError, match="for Chinese only") as raised:
+        api.generate("The room", "lstm")
+    assert "只支持中文" in raised.value.message("zh")
 
 
 def test_each_error_has_the_same_details_in_both_languages():

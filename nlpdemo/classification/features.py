@@ -1,7 +1,9 @@
 """A text as one row of numbers: how often each term occurs, perhaps weighted by TF-IDF."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+import itertools
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -11,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
 
+from nlpdemo.errors import InputError
 from nlpdemo.text.patterns import HAN
 
 UNITS = ("both", "word", "char")  # "both" adds the characters of each Chinese word to the words
@@ -57,20 +60,10 @@ class Vectoriser:
 
     def rows(self, texts: Iterable[Sequence[str]]) -> csr_array:
         """(texts, terms), from each text's words. A term outside the vocabulary is not counted."""
-        columns: list[int] = []
-        ends = [0]
-        for words in texts:
-            found = map(self.columns.get, terms_of(words, self.unit, self.ngrams))
-            columns += [column for column in found if column is not None]
-            ends.append(len(columns))
-        cells = (
-            np.ones(len(columns), np.float32),
-            np.array(columns, np.int32),
-            np.array(ends, np.int32),
-        )
-        counts = csr_array(cells, shape=(len(ends) - 1, len(self.terms)))
-        counts.sum_duplicates()
-        return self.weigh(counts)
+        known = self.columns
+        found = (terms_of(words, self.unit, self.ngrams) for words in texts)
+        columns = (map(known.__getitem__, filter(known.__contains__, terms)) for terms in found)
+        return self.weigh(_count(columns, known))
 
     def weigh(self, counts: csr_array) -> csr_array:
         """(1 + ln count) × IDF, and each row scaled to length 1."""
@@ -83,13 +76,26 @@ class Vectoriser:
 
 def fit_vectoriser(
     texts: Iterable[Sequence[str]], unit: str, ngrams: int, size: int, tfidf: bool
-) -> Vectoriser:
-    """The `size` terms that occur in the most texts, and scikit-learn's IDF of each."""
-    frequency: Counter[str] = Counter()
-    count = 0
-    for words in texts:
-        frequency.update(dict.fromkeys(terms_of(words, unit, ngrams)).keys())  # a set has no order
-        count += 1
-    kept = dict(frequency.most_common()[:size])
-    idf = np.log((count + 1) / (np.array(list(kept.values())) + 1)) + 1
-    return Vectoriser(list(kept), unit, ngrams, idf.astype(np.float32) if tfidf else None)
+) -> tuple[Vectoriser, csr_array]:
+    """The `size` terms that occur in the most texts, with scikit-learn's IDF; and their rows."""
+    seen: defaultdict[str, int] = defaultdict(itertools.count().__next__)  # term to column
+    counts = _count((map(seen.__getitem__, terms_of(x, unit, ngrams)) for x in texts), seen)
+    frequency = np.bincount(counts.indices)
+    kept, terms = np.argsort(-frequency, kind="stable")[:size], list(seen)
+    idf = np.log((counts.shape[0] + 1) / (frequency[kept] + 1), dtype=np.float32) + 1
+    vectoriser = Vectoriser([terms[i] for i in kept], unit, ngrams, idf if tfidf else None)
+    if not vectoriser.terms:
+        raise InputError("no_terms")
+    return vectoriser, vectoriser.weigh(counts[:, kept])
+
+
+def _count(texts: Iterable[Iterable[int]], terms: Sized) -> csr_array:
+    """From the column of each term of each text, how often each text has each."""
+    columns, ends = array("i"), array("i", [0])
+    for found in texts:
+        columns.extend(found)
+        ends.append(len(columns))
+    cells = np.ones(len(columns), np.float32), np.asarray(columns), np.asarray(ends)
+    counts = csr_array(cells, shape=(len(ends) - 1, len(terms)))
+    counts.sum_duplicates()
+    return counts

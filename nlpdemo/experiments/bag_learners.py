@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy.sparse import vstack
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
@@ -14,7 +15,6 @@ from nlpdemo import limits
 from nlpdemo.classification.bag import BagClassifier, Layer
 from nlpdemo.classification.features import fit_vectoriser
 from nlpdemo.classification.protocol import Logits
-from nlpdemo.errors import InputError
 from nlpdemo.experiments.corpus import Corpus
 from nlpdemo.experiments.learner import Step, default_epochs
 from nlpdemo.experiments.recipe import Recipe
@@ -34,20 +34,20 @@ class BagLearner:
     def __init__(self, corpus: Corpus, recipe: Recipe) -> None:
         self.recipe, self.labels = recipe, corpus.labels
         words, train = corpus.words, corpus.split.train
-        self.vectoriser = fit_vectoriser(
+        self.vectoriser, self.inputs = fit_vectoriser(
             track([words[row] for row in train], "counting"),
             recipe.unit,
             recipe.ngrams,
             recipe.vocabulary,
             tfidf=recipe.features == "tfidf",
         )
-        if not self.vectoriser.terms:
-            raise InputError("no_terms")
         terms, classes = len(self.vectoriser.terms), len(self.labels)
         size = (terms + classes) * recipe.hidden if recipe.model == "mlp" else terms * classes
         limits.check_count(size, limits.PARAMETERS, "too_many_parameters")
-        self.matrix = self.vectoriser.rows(track(words, "counting"))
-        self.inputs, self.targets = self.matrix[train], corpus.targets[train]
+        held_out = corpus.split.validation + corpus.split.test
+        others = self.vectoriser.rows(track([words[row] for row in held_out], "counting"))
+        self.matrix = vstack([self.inputs, others], "csr")[np.argsort(train + held_out)]
+        self.targets = corpus.targets[train]
         self.weights = corpus.class_weights(recipe.class_weights)[self.targets].astype(np.float32)
         self.layers: list[Layer] = []
 

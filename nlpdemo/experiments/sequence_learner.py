@@ -42,7 +42,14 @@ class SequenceLearner:
         recipe, corpus, network = self.recipe, self.corpus, self.model.network
         draw, rows = random.Random(recipe.seed), list(corpus.split.train)
         network.generator = torch.Generator().manual_seed(recipe.seed)
-        optimiser = torch.optim.Adam(network.parameters(), recipe.learning_rate, fused=True)
+        # Only the embeddings of a batch's own tokens are updated, so a step does not get slower
+        # as the vocabulary grows.
+        network.embedding.sparse, table = True, network.embedding.weight
+        layers = [weights for weights in network.parameters() if weights is not table]
+        optimisers = [
+            torch.optim.SparseAdam([table], recipe.learning_rate),
+            torch.optim.Adam(layers, recipe.learning_rate, fused=True),
+        ]
         weights = torch.tensor(corpus.class_weights(recipe.class_weights), dtype=torch.float32)
         targets = torch.tensor(corpus.targets)
 
@@ -61,9 +68,10 @@ class SequenceLearner:
                 logits = network.train()(ids, ids != PADDING)
                 losses = torch.nn.functional.cross_entropy(logits, truth, weights, reduction="none")
                 losses.mean().backward()
-                torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)  # an RNN's can explode
-                optimiser.step()
-                optimiser.zero_grad()
+                torch.nn.utils.clip_grad_norm_(layers, 1.0)  # an RNN's can explode
+                for optimiser in optimisers:
+                    optimiser.step()
+                    optimiser.zero_grad()
                 network.eval()
                 position = epoch + number / count
                 yield Step(position, position / epochs, number in checks)

@@ -71,7 +71,8 @@ def test_each_kind_of_model_comes_back_the_same_with_a_card_that_works(hub, tiny
         pushed = hub.repositories["model", f"me/{kind}"]
         assert pushed.private and pushed.commits == 1
         assert not any(str(Path.cwd()).encode() in data for data in pushed.files.values())
-        assert ElementTree.fromstring(pushed.files["curves.svg"]).tag.endswith("svg")
+        if kind != "lm-ngram":  # counting has no curve
+            assert ElementTree.fromstring(pushed.files["curves.svg"]).tag.endswith("svg")
         card = ModelCard(pushed.files["README.md"].decode())
         assert card.data.pipeline_tag and card.data.language and "Terms: " in card.text
         recorded = [score.value for score in read_scores(Path(kind))]
