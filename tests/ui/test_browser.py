@@ -220,7 +220,7 @@ def test_attention(visit):
     visitor["result"].locator("""[data-pick='{"asker": 4, "other": 1}']""").click()
     weight = api.attention("the cat and the dog").weights[2, 4, 4, 1]
     expect(visitor["working"].locator(".count")).to_have_text(f"{weight:.4f}")
-    expect(visitor["working"]).to_contain_text("12 × 7 × 64")
+    expect(visitor["working"]).to_contain_text("12 heads × 7 tokens × 64")
     visitor.click("GPT-2")
     expect(visitor["result"].locator(".masked")).to_have_count(10)
     visitor.click("A capital")

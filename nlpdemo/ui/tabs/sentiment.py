@@ -108,12 +108,12 @@ def _many_lines(texts: list[str], language: str | None, t: Strings) -> Iterator[
 
 def _scoreboard(models: list[tuple[str, str]], t: Strings) -> str:
     """Models share a board only if they were scored on the same rows."""
-    boards: defaultdict[str, list[tuple[str, Score]]] = defaultdict(list)
+    boards: defaultdict[object, list[tuple[str, Score]]] = defaultdict(list)
     entries = [find(model, language) for model, language in models]
     for entry in entries:
         for score in store.scores(entry):
-            rows = f"{score.dataset} {score.details['labels']} {score.details['majority']}"
-            boards[rows].append((entry.name, score))
+            sizes = tuple(map(sum, score.details["confusion"]))  # of the classes
+            boards[score.dataset, tuple(score.details["labels"]), sizes].append((entry.name, score))
     return t.render(
         "scoreboard",
         boards=list(boards.values()),
