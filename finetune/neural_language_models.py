@@ -85,8 +85,13 @@ def train(
         model.half().save_pretrained(args.draft)
         _tokenizer(vocabulary).save_pretrained(args.draft)
     architecture = "lstm" if args.model == "lstm" else "transformer"
-    record = run.provenance(args, **report | {"rows": len(texts)})
+    record = run.provenance(args, **report | _amounts(texts, examples))
     return Manifest("generation", architecture, args.language, config, record)
+
+
+def _amounts(texts: list[str], examples: list[Example]) -> dict[str, int]:
+    """A block opens with the last token of the one before, which is not counted twice."""
+    return {"rows": len(texts), "tokens": sum(len(example.ids) - 1 for example in examples)}
 
 
 def _small_gpt2(vocabulary_size: int) -> Any:
@@ -142,5 +147,5 @@ def _fine_tune(parts: tuple[list[str], list[str]], args: argparse.Namespace) -> 
         model.save_pretrained(args.draft, max_shard_size="1000GB")
         AutoTokenizer.from_pretrained(folder).save_pretrained(args.draft)
     config = {"base_model": entry.hub_id or entry.name, "method": "full"}
-    record = run.provenance(args, **report | {"rows": len(parts[0])})
+    record = run.provenance(args, **report | _amounts(parts[0], examples))
     return Manifest("generation", "transformer", args.language, config, record)
