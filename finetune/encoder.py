@@ -76,6 +76,8 @@ def fine_tune(
     report = training.fit(model, *examples, schedule, args)
 
     adapter = args.method == "lora" and not args.merge
+    if adapter:  # only now, or peft would ask the Hub about the base at every checkpoint
+        model.active_peft_config.base_model_name_or_path = base.name
     if run.is_writer():
         _save(
             model.merge_and_unload() if args.merge and args.method == "lora" else model, args.draft
@@ -108,7 +110,6 @@ def _with_head(base: Base, task: str, labels: list[str], method: str) -> Any:
         )
     except (OSError, ValueError) as error:
         raise ModelError("unusable_base_model", name=base.name) from error
-    model.name_or_path = model.config.name_or_path = base.name  # not this machine's cache
     return model if method == "full" else get_peft_model(model, _lora(model, task_type, found))
 
 

@@ -11,7 +11,9 @@ from finetune import encoder, language_model, ner, sentiment, vectors
 from nlpdemo import api
 from nlpdemo.errors import InputError
 from nlpdemo.models.catalog import SHIPPED
+from nlpdemo.models.download import download
 from nlpdemo.models.folder import read_manifest, read_scores
+from tests.hub.server import Repository
 
 
 def run(script, flags):
@@ -142,10 +144,14 @@ def test_a_base_that_is_no_encoder_is_refused():
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_the_bundled_samples_are_enough_to_train_offline(hub, tmp_path, tiny_bert, language):
+    base = {file.name: file.read_bytes() for file in tiny_bert.iterdir()}
+    hub.repositories["model", "me/base"] = Repository(files=base)
+    download("me/base")  # as `nlpdemo prefetch` does
+    hub.requests.clear()
     short = f"--language {language} --epochs 1 --max-samples 60"
     run(vectors, f"{short} --data sample-reviews-{language} --output a")
     run(sentiment, f"{short} --data sample-headlines-{language} --model lstm --output b")
-    run(ner, f"{short} --data sample-entities-{language} --base-model {tiny_bert} --output c")
+    run(ner, f"{short} --data sample-entities-{language} --base-model me/base --output c")
     assert len(read_manifest(tmp_path / "b").config["labels"]) == 4
     assert read_scores(tmp_path / "c")[0].count == 16
     assert hub.requests == []
