@@ -84,7 +84,10 @@ def running(folder, python=sys.executable, **variables):
 
 def call_every_endpoint(url):
     client = Client(url, verbose=False, analytics_enabled=False, token=False)
-    assert client.view_api(return_format="dict")["named_endpoints"].keys() == CALLS.keys()
+    assert (
+        client.view_api(print_info=False, return_format="dict")["named_endpoints"].keys()
+        == CALLS.keys()
+    )
     answers = {name: client.predict(*values, api_name=name) for name, values in CALLS.items()}
     assert answers["/analogy"]["words"][0]["word"] == "queen"
     assert answers["/sentiment"]["label"] == "positive"

@@ -1,5 +1,4 @@
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -21,8 +20,8 @@ def deploy(flags=""):
 def test_the_space_is_the_whole_package_and_nothing_else(hub):
     deploy()
     space = hub.repositories["space", "me/demo"]
-    listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "nlpdemo"]
-    package = subprocess.check_output(listing, cwd=ROOT, text=True).split()
+    files = (p for p in (ROOT / "nlpdemo").rglob("[!.]*") if p.is_file() and p.suffix != ".pyc")
+    package = [path.relative_to(ROOT).as_posix() for path in files]
     assert space.files.keys() == {*package, "app.py", "requirements.txt", "README.md"}
     for name in space.files.keys() - {"README.md"}:
         assert space.files[name] == (ROOT / name).read_bytes(), name

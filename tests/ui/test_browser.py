@@ -144,7 +144,7 @@ def test_sentiment(visit):
     lines = visitor.box("text").input_value().split("\n")
     disputed = [x for x in lines if api.sentiment(x).label != api.sentiment(x, "lstm").label]
     assert disputed
-    expect(visitor["verdicts"].locator(".disputed bdi")).to_have_text(disputed)
+    expect(visitor["verdicts"].locator(".disputed td:first-child bdi")).to_have_text(disputed)
     visitor.run(text="Ce film est vraiment mauvais.")
     expect(visitor["notice"]).to_contain_text("neither Chinese nor English")
 
