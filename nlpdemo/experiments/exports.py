@@ -60,10 +60,11 @@ def labelled_workbook(model: Classifier, sheet: Sheet, column: int, headings: li
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.utils import get_column_letter
 
     book = openpyxl.Workbook(write_only=True)
     page = book.create_sheet()
-    page.column_dimensions[openpyxl.utils.get_column_letter(column + 1)].width = 60
+    page.column_dimensions[get_column_letter(column + 1)].width = 60
     width = max(len(sheet.columns), *(len(cells) for _, cells in sheet.body))
 
     def as_text(value: str) -> object:

@@ -13,7 +13,7 @@ _WORDS = {"en": "good", "zh": "好"}
 
 
 def start() -> None:
-    threading.Thread(target=_use_each_model, daemon=True).start()
+    threading.Thread(target=_use_each_model, name="warm-up", daemon=True).start()
 
 
 def _use_each_model() -> None:

@@ -1,5 +1,6 @@
 import os
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,9 @@ def url():
     launch(demo, host="127.0.0.1", wait=False)
     yield demo.local_url
     demo.close()
+    for thread in threading.enumerate():
+        if thread.name == "warm-up":  # Python aborts if it exits while a thread is inside torch
+            thread.join()
 
 
 @pytest.fixture(scope="package")
