@@ -6,6 +6,7 @@ import openpyxl
 from playwright.sync_api import expect
 
 from nlpdemo import limits
+from nlpdemo.experiments import sequence_learner
 
 MARKUP = "<b>x</b>{{7*7}}"
 ROWS = [
@@ -54,12 +55,15 @@ def test_from_an_unclear_upload_to_a_labelled_file_and_a_model_loaded_elsewhere(
     expect(other["result"]).to_contain_text("班级.csv")
 
 
-def test_stop_keeps_the_best_model_and_looking_around_does_not_end_the_run(visit):
+def test_stop_keeps_the_best_model_and_looking_around_does_not_end_the_run(visit, monkeypatch):
+    # So that no machine is fast enough, or slow enough, for the run to end before it is stopped.
+    monkeypatch.setattr(sequence_learner, "default_epochs", lambda *_, **__: 10**6)
+    monkeypatch.setenv("NLPDEMO_TRAINING_SECONDS", "600")
     visitor = visit("train")
     visitor.click("LSTM")
     visitor["options"].click()
     expect(visitor["features"]).to_be_hidden()
-    visitor.run(epochs="200")
+    visitor.run()
     expect(visitor["result"].locator(".live")).to_be_visible()
     expect(visitor["curves"].locator(".trace")).to_have_count(4)
     visitor.box("attempt").fill("awful")
