@@ -1,5 +1,6 @@
 """The app under the real `spaces` package, and with no Hub to be reached."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -36,8 +37,9 @@ def test_the_app_starts_on_zero_gpu_from_the_cache_alone_and_outlives_a_refusal(
         call_every_endpoint(url)
         visitor = visit("generation", at=url)
         visitor["options"].click()
-        visitor.box("length").fill(str(zero_gpu.LONG + 1))
         visitor.click("Fails: greedy loops")
+        expect(visitor["story"]).to_contain_text(re.compile("shop.*40 new tokens", re.DOTALL))
+        visitor.settle().run(length=str(zero_gpu.LONG + 1))
         expect(visitor["story"]).to_contain_text(f"{zero_gpu.LONG + 1} new tokens")
     assert "/schedule" in lender.heard
     assert [request for request in hub.requests if "agent-harnesses" not in request] == []
