@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from finetune import data, scoring
 from finetune.card import notes, record_scores
-from finetune.defaults import ENTITIES, EVERYDAY, PROSE, PROSE_CHARACTERS, REVIEWS
+from finetune.defaults import ENTITIES, EVERYDAY, PROSE, PROSE_CHARACTERS, REVIEWS, TREEBANKS
 from finetune.flags import positive
 from nlpdemo import settings
 from nlpdemo.cli import exit_on_error
@@ -21,8 +21,16 @@ TARGETS = {
     "sentiment-bert-en": {"sst2": 0.90},
     "sentiment-lstm-zh": {_HOTEL: 0.87, _WAIMAI: 0.88, _SHOPPING: 0.91},
     "sentiment-bert-zh": {_HOTEL: 0.90, _WAIMAI: 0.90, _SHOPPING: 0.93},
+    "ner-lookup-en": {},
+    "ner-hmm-en": {"conll2003": 0.72},
+    "ner-crf-en": {"conll2003": 0.81},
     "ner-bert-en": {"conll2003": 0.90},
+    "ner-lookup-zh": {},
+    "ner-hmm-zh": {"msra-ner": 0.50},
+    "ner-crf-zh": {"msra-ner": 0.83},
     "ner-bert-zh": {"msra-ner": 0.91},
+    "pos-en": {"ud-english-ewt": 0.93},
+    "pos-zh": {},
     # Each neural model must have a lower perplexity than the trigram, and aims at 20% lower.
     "lm-ngram-zh": {},
     "lm-lstm-zh": {},
@@ -39,6 +47,9 @@ def measure(key: str, most: int | None) -> list[Score]:
             return scoring.sentiment(model, language, reviews, most)
         case ["ner", model, language]:
             return scoring.ner(model, language, data.sentences(ENTITIES[language]), most)
+        case ["pos", language]:
+            (name,) = TREEBANKS[language]
+            return [scoring.pos("default", language, name, data.treebank_parts(name)["test"], most)]
         case ["lm", model, language]:
             prose = data.prose(PROSE[language], data.FOUND, PROSE_CHARACTERS)
             return scoring.generation(model, language, prose, most)

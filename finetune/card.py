@@ -15,6 +15,7 @@ _TASKS = {  # the Hub's name for each, and ours
     "sentiment": ("text-classification", "text classifier"),
     "generation": ("text-generation", "language model"),
     "ner": ("token-classification", "named-entity tagger"),
+    "pos": ("token-classification", "part-of-speech tagger"),
 }
 _WHAT = {
     "skip-gram": (
@@ -32,6 +33,15 @@ _WHAT = {
     ),
     "generation lstm": ("An LSTM with {hidden_size} hidden units over {vocabulary_size:,} tokens."),
     "gpt2": "A small GPT-2 over {vocabulary_size:,} tokens, trained from nothing.",
+    "lookup": "Gives each of {words:,} words its commonest tag, and others the commonest of all.",
+    "hmm": (
+        "A first-order hidden Markov model over {words:,} words. A word that it has not seen "
+        "counts as its shape."
+    ),
+    "crf": (
+        "A linear-chain CRF on a five-word window, trained by L-BFGS with CRFsuite: {weights:,} "
+        "weights are left by its L1 penalty."
+    ),
     "lora": "A LoRA adapter on `{base_model}`.",
     "merged": "`{base_model}`, with a LoRA adapter trained on it and merged into its weights.",
     "full": "`{base_model}`, with every weight fine-tuned.",
@@ -45,6 +55,7 @@ _LIMITS = {
     "sentiment": "Any text gets one of these labels, often confidently, even if none of them fits.",
     "generation": "It continues text and knows no facts. What it writes may be false or offensive.",
     "ner": "It finds only these kinds of entity, and cannot mark one name inside another.",
+    "pos": "It sees two words to each side, and no sentence structure.",
 }
 _CURVES = {
     "training_loss": "training loss",
@@ -135,6 +146,9 @@ def notes(score: Score) -> str:
         return f"covers {details['coverage']:.1%} of the set"
     if "tokens" in details:
         return f"{details['tokens']:,} tokens, {details['unknown']:.1%} of them unknown"
+    if "cut_alike" in details:
+        fine = f"; Penn tags {details['fine']:.3f}" if "fine" in details else ""
+        return f"{details['of_those']:.3f} on the {details['cut_alike']:.1%} cut alike{fine}"
     if "precision" in details:
         return f"precision {details['precision']:.3f}, recall {details['recall']:.3f}"
     baselines = {"majority": "majority", "tfidf": "TF-IDF"}

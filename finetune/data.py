@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from finetune import everyday
 from finetune.defaults import EVERYDAY
-from finetune.formats import Review, Sentence, from_columns, read_conll
+from finetune.formats import Review, Sentence, from_columns, read_conll, read_conllu
 from finetune.splits import Row, Splits, short_name, three_ways, without_overlap
 from nlpdemo import settings
 from nlpdemo.classification.protocol import POLAR
@@ -41,6 +41,16 @@ def reviews(names: Sequence[str], selection: Selection = FOUND) -> list[Splits[R
 def sentences(names: Sequence[str], selection: Selection = FOUND) -> list[Splits[Sentence]]:
     sets = [three_ways(name, _sentence_parts(name, selection), lambda _: "") for name in names]
     return without_overlap(sets)
+
+
+def treebanks(names: Sequence[str]) -> list[Splits[Sentence]]:
+    return without_overlap([three_ways(name, treebank_parts(name), lambda _: "") for name in names])
+
+
+def treebank_parts(name: str) -> dict[str, list[Sentence]]:
+    if (path := sources.locate(name, "treebank")) is None:
+        raise InputError("not_on_hub" if name in REGISTRY else "not_conllu", name=name)
+    return {split: read_conllu(file) for split, file in sources.split_files(path).items()}
 
 
 def passages(names: Sequence[str], selection: Selection = FOUND) -> list[str]:

@@ -3,6 +3,7 @@
 REVIEWS = {"en": ["sst2"], "zh": ["chnsenticorp-hotel", "waimai-10k", "online-shopping-10-cats"]}
 EVERYDAY = {"en": "everyday-en", "zh": "everyday-zh"}
 ENTITIES = {"en": ["conll2003"], "zh": ["msra-ner"]}
+TREEBANKS = {"en": ["ud-english-ewt"], "zh": ["ud-chinese-gsdsimp"]}
 CORPORA = {"en": ["wiki-en"], "zh": ["wiki-zh", *REVIEWS["zh"]]}
 PROSE = {"en": ["wiki-en"], "zh": [*REVIEWS["zh"], "tatoeba-en-zh", "wiki-zh"]}
 PROSE_CHARACTERS = 1_500_000  # of each source that is not a review set

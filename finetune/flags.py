@@ -57,6 +57,12 @@ def add_trainer_flags(flags: argparse.ArgumentParser) -> None:
     flags.add_argument("--bf16", action="store_true", help="faster, on hardware that has bfloat16")
 
 
+def add_crf_flags(flags: argparse.ArgumentParser) -> None:
+    add = flags.add_argument_group("CRF").add_argument
+    add("--l1", type=positive_rate, default=0.05, metavar="C", help="more leaves fewer weights")
+    add("--l2", type=positive_rate, default=0.02, metavar="C", help="more makes them smaller")
+
+
 def add_bert_flags(flags: argparse.ArgumentParser, max_tokens: int) -> None:
     add_trainer_flags(flags)
     add = flags.add_argument_group("BERT").add_argument

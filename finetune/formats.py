@@ -1,5 +1,6 @@
 """The rows that the scripts learn from: labelled texts, and sentences tagged word by word."""
 
+import re
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 from nlpdemo.corpora.splits import fingerprint
 from nlpdemo.errors import InputError
 from nlpdemo.tagging.bio import chunks, is_tag
+from nlpdemo.tagging.speech import JOINT, UNIVERSAL
 from nlpdemo.text.files import read_text
 
 
@@ -27,6 +29,7 @@ class Review:
 class Sentence:
     words: tuple[str, ...]
     tags: tuple[str, ...]
+    joined: frozenset[int] = frozenset()  # the words that have no space after them
 
     @property
     def text(self) -> str:
@@ -38,9 +41,11 @@ class Sentence:
 
     def as_typed(self, language: str) -> tuple[str, list[int]]:
         """The sentence as running text, and where each word starts in it."""
-        separator = "" if language == "zh" else " "
-        steps = (len(word) + len(separator) for word in self.words[:-1])
-        return separator.join(self.words), list(accumulate(steps, initial=0))
+        pieces = [
+            word if language == "zh" or i in self.joined else f"{word} "
+            for i, word in enumerate(self.words)
+        ]
+        return "".join(pieces).removesuffix(" "), list(accumulate(map(len, pieces[:-1]), initial=0))
 
     def spans(self, language: str) -> list[tuple[str, int, int]]:
         """Each entity's label, and its offsets in the running text."""
@@ -68,6 +73,29 @@ def read_conll(path: Path) -> list[Sentence]:
     return [
         Sentence(tuple(f[numbered] for f in lines), tuple(f[-1] for f in lines)) for lines in filled
     ]
+
+
+def read_conllu(path: Path) -> list[Sentence]:
+    """Universal Dependencies' ten columns. A word's tag is its UPOS and its XPOS together."""
+    sentences, rows, joined = [], list[list[str]](), set[int]()
+    for number, line in enumerate([*read_text(path).split("\n"), ""], 1):
+        fields = [field.strip() for field in line.split("\t")]
+        if not any(fields):
+            if rows:
+                tags = tuple(JOINT.join(row[3:5]).removesuffix(f"{JOINT}_") for row in rows)
+                sentences.append(Sentence(tuple(row[1] for row in rows), tags, frozenset(joined)))
+            rows, joined = [], set()
+        elif not line.startswith("#"):
+            place = re.fullmatch(r"(\d+)(?:-(\d+)|(\.\d+))?", fields[0])
+            is_word = bool(place and place.lastindex == 1)
+            if not place or len(fields) != 10 or (is_word and fields[3] not in UNIVERSAL):
+                raise InputError("bad_conllu_line", name=path.name, line=number, content=line[:60])
+            if place[2]:  # 1-2 is "don't" as written, and its parts follow
+                joined |= set(range(int(place[1]) - 1, int(place[2]) - 1))
+            if "SpaceAfter=No" in fields[9] and not place[3]:
+                joined.add(int(place[2] or place[1]) - 1)
+            rows += [fields] if is_word else []
+    return sentences
 
 
 def from_columns(rows: list[tuple[Any, Any]], name: str) -> list[Sentence]:

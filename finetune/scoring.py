@@ -20,6 +20,7 @@ from nlpdemo.errors import InputError
 from nlpdemo.limits import MODEL_CHARACTERS, is_blank
 from nlpdemo.models.folder import Score
 from nlpdemo.models.store import Source
+from nlpdemo.tagging.speech import JOINT
 from nlpdemo.vectors.space import space_for
 
 
@@ -86,6 +87,27 @@ def ner(
         f1 = _share(2 * right, found + wanted)
         scores.append(Score(splits.name, splits.test_split, "span F1", f1, len(rows), details))
     return scores
+
+
+def pos(
+    model: Source, language: str, name: str, test: list[Sentence], most: int | None = None
+) -> Score:
+    """From running text, so a word is right only if it was also cut as the treebank cuts it."""
+    rows = sample(test, most, SEED)
+    words = cut = right = fine = 0
+    for row in tqdm(rows, name, mininterval=5):
+        text, starts = row.as_typed(language)
+        tokens = api.parts_of_speech(text[:MODEL_CHARACTERS], language, model).tokens
+        found = {(token.start, token.text): token for token in tokens}
+        for start, word, tags in zip(starts, row.words, row.tags, strict=True):
+            words += 1
+            if token := found.get((start, word)):
+                tag, _, fine_tag = tags.partition(JOINT)
+                cut, right = cut + 1, right + (token.tag == tag)
+                fine += token.fine_tag == fine_tag
+    details = {"cut_alike": _share(cut, words), "of_those": _share(right, cut)}
+    details |= {"fine": _share(fine, words)} if language == "en" and fine else {}
+    return Score(name, "test", "accuracy", _share(right, words), words, details)
 
 
 def generation(

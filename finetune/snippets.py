@@ -3,6 +3,7 @@
 import json
 
 from nlpdemo.models.folder import Manifest
+from nlpdemo.tagging.classic import CLASSIC
 
 HERE = 'model_id = "."  # this folder'  # a push puts the repository's id in its place
 
@@ -35,6 +36,15 @@ _WRITER = """from nlpdemo import api
 {here}
 print(api.generate("{text}", model=model_id).text)"""
 
+_TAGGER = """from nlpdemo import api
+
+{here}
+print(api.{call})"""
+_CALLS = {
+    "ner": 'entities("{}", model=model_id).entities',
+    "pos": 'parts_of_speech("{}", model=model_id).tokens',
+}
+
 _SAVED = """from nlpdemo import api
 
 {here}
@@ -62,6 +72,9 @@ def snippet(manifest: Manifest) -> str:
     if manifest.task == "vectors":
         word = manifest.config["example"]
         return _VECTORS.format(here=HERE, word=word, language=manifest.language)
+    if manifest.task in _CALLS and manifest.architecture in CLASSIC:
+        call = _CALLS[manifest.task].format(_TEXTS["ner", manifest.language])
+        return _TAGGER.format(here=HERE, call=call)
     own = _WRITER if manifest.task == "generation" else _OWN
     template = {"lora": _ADAPTER, "transformer": _WHOLE}.get(manifest.architecture, own)
     if "recipe" in manifest.training:

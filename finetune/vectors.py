@@ -17,7 +17,7 @@ from finetune.encoder import Base
 from finetune.splits import sample
 from nlpdemo.errors import InputError
 from nlpdemo.models.folder import Manifest
-from nlpdemo.text.segmentation import dictionary_frequency, terms
+from nlpdemo.text.segmentation import jieba_dictionary, terms
 from nlpdemo.vectors.storage import Matrix, unit, write_vectors
 
 TINY_CORPUS = 1_000_000  # words
@@ -71,7 +71,8 @@ def chosen_rows(model: Word2Vec, count: int, language: str) -> list[int]:
     words = model.wv.index_to_key
     weights = np.array([model.wv.get_vecattr(word, "count") for word in words], float)
     if language == "zh":
-        weights *= (np.array([dictionary_frequency(word) for word in words]) + 20) ** 0.7
+        known = jieba_dictionary().frequencies
+        weights *= (np.array([known.get(word, 0) for word in words]) + 20) ** 0.7
     return sorted(np.argsort(-weights, kind="stable")[:count].tolist())
 
 

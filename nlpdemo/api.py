@@ -26,7 +26,9 @@ from nlpdemo.generation.sampling import Sampling
 from nlpdemo.generation.surprise import Surprise, score_text
 from nlpdemo.models import store
 from nlpdemo.models.store import Source
+from nlpdemo.tagging import speech
 from nlpdemo.tagging.entities import Entities, recognise
+from nlpdemo.tagging.speech import PartsOfSpeech
 from nlpdemo.text import tables
 from nlpdemo.text.language import check_language, model_language
 from nlpdemo.text.tables import Column, Table
@@ -121,9 +123,17 @@ def sentiment(text: str, model: Source = "bert", language: str | None = None) ->
 
 
 def entities(text: str, model: Source = "bert", language: str | None = None) -> Entities:
-    """People, places and organisations, as whole-word spans. All of the text is read."""
+    """People, places and organisations, by "bert", "crf", "hmm" or "lookup". All is read."""
     text = limits.check_text(text, limits.MODEL_CHARACTERS)
     return recognise(text, model, model_language(text, language))
+
+
+def parts_of_speech(
+    text: str, language: str | None = None, model: Source = "default"
+) -> PartsOfSpeech:
+    """Each word's universal tag, and its finer one: by a CRF in English, by jieba in Chinese."""
+    text = limits.check_text(text, limits.MODEL_CHARACTERS)
+    return speech.parts_of_speech(text, model, model_language(text, language))
 
 
 def generate(

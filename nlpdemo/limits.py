@@ -30,6 +30,8 @@ ATTENTION_TOKENS = 64
 GAPS = 5
 SENTENCES = 12
 RULES = 50
+GRAMMAR_CHARACTERS = 2_000
+MERGES = 100
 RESULTS = 1_000  # the most that `top=` may ask for
 
 _VISIBLE = regex.compile(r"[^\s\p{C}]")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Dataset:
-    kind: str  # "labelled" texts, "tagged" sentences, "prose", or a "benchmark" of word vectors
+    kind: str  # "labelled" texts, "tagged" sentences, a "treebank", "prose", or a "benchmark"
     credit: str
     terms: str = "no licence stated"
     hub_id: str | None = None
@@ -38,6 +38,12 @@ REGISTRY = {
     ]
     for language in ("en", "zh")
 } | {
+    "sample-grammar-en": Dataset(
+        "treebank",
+        f"sample sentences, {_MODEL_WRITTEN}",
+        "this project's",
+        sample="grammar-en.conllu",
+    ),
     "sst2": Dataset(
         "labelled",
         "Stanford Sentiment Treebank, Socher et al. 2013; film reviews labelled by crowd workers",
@@ -89,6 +95,17 @@ REGISTRY = {
         hub_id="levow/msra_ner",
         columns=("tokens", "ner_tags"),
         hub_revision=_PARQUET,
+    ),
+    "ud-english-ewt": Dataset(
+        "treebank",
+        "Universal Dependencies English Web Treebank, annotated by Silveira, Dozat, Manning, "
+        "Schuster, Schneider and others",
+        "CC BY-SA 4.0 for the annotations; the texts remain their authors'",
+    ),
+    "ud-chinese-gsdsimp": Dataset(
+        "treebank",
+        "Universal Dependencies Chinese GSD, by Google; simplified by Peng Qi and Koichi Yasuoka",
+        "CC BY-SA 4.0",
     ),
     "wiki-en": Dataset(
         "prose",

@@ -26,13 +26,17 @@ class Selection:
     config: str | None = None  # a subset of a Hub data set
 
 
+def sample_text(name: str) -> str:
+    return (SAMPLES / f"{name}.txt").read_text("utf-8").strip()
+
+
 def locate(source: str, *kinds: str) -> Path | None:
     """Where a source is on disk; None if it has to be fetched from the Hub."""
     names = [name for name, dataset in REGISTRY.items() if dataset.kind in kinds]
     if source not in REGISTRY:
         if Path(source).exists():
             return Path(source)
-        is_file_name = files.kind(Path(source)) in (*SUFFIXES, ".conll")
+        is_file_name = files.kind(Path(source)) in (*SUFFIXES, ".conll", ".conllu")
         if is_file_name or not settings.HUB_ID.fullmatch(source):
             raise InputError("unknown_data", name=source, names=names)
         return None

@@ -21,7 +21,11 @@ ALLOWED = (
     "samples/README.md",
     "samples/examples.toml",
     "samples/rules.csv",
-    *(f"samples/{topic}-[ez][nh].*" for topic in ("reviews", "headlines", "entities", "senses")),
+    "samples/chunks.txt",
+    *(
+        f"samples/{topic}-[ez][nh].*"
+        for topic in ("reviews", "headlines", "entities", "senses", "grammar", "toy")
+    ),
     *(f"weights/{key}/{name}" for key in CATALOG for name in MODEL_FILES),
 )
 

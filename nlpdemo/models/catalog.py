@@ -38,6 +38,13 @@ CATALOG = {
         Entry("sentiment-lstm-zh", "BiLSTM"),
         Entry("ner-bert-en", "bert-base-NER", "dslim/bert-base-NER", (*_NETWORK, "vocab.txt")),
         Entry("ner-bert-zh", "BERT + LoRA"),
+        *(
+            Entry(f"ner-{model}-{language}", name)
+            for model, name in {"lookup": "Lookup", "hmm": "HMM", "crf": "CRF"}.items()
+            for language in ("en", "zh")
+        ),
+        Entry("pos-en", "CRF"),
+        Entry("pos-zh", "jieba"),  # its folder holds only our scores of it
         Entry("vectors-en", "Skip-gram"),
         Entry("vectors-zh", "Skip-gram + BERT"),
         # Vocabularies alone, so that tokenizing never waits for weights. DistilBERT's is BERT's.

@@ -27,7 +27,7 @@ MODEL_FILES = _OWN_FILES + _LIBRARY_FILES
 
 @dataclass(frozen=True)
 class Manifest:
-    task: str  # "vectors", "sentiment" (any classifier), "ner" or "generation"
+    task: str  # "vectors", "sentiment" (any classifier), "ner", "pos" or "generation"
     architecture: str  # such as "skip-gram", "lstm", "lora", or "transformer" for a whole one
     language: str
     config: dict[str, Any]  # what it takes to rebuild the network

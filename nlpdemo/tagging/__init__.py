@@ -1,1 +1,1 @@
-"""Named entities: a tag for each word, and the spans that the tags spell."""
+"""A tag for each word: named entities and parts of speech, from counting to BERT."""

@@ -10,7 +10,7 @@ from nlpdemo.errors import ModelError
 from nlpdemo.models.transformer import load_transformer
 from nlpdemo.models.windows import windows
 from nlpdemo.tagging.bio import best_path, is_tag
-from nlpdemo.tagging.entities import TaggedWord
+from nlpdemo.tagging.protocol import TaggedWord
 from nlpdemo.tagging.units import passages, tagging_units
 from nlpdemo.text.patterns import is_word
 from nlpdemo.text.spans import Span

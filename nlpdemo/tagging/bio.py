@@ -1,9 +1,11 @@
 """BIO tags: B- begins an entity, I- continues it, and O is outside every entity."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
+
+from nlpdemo.tagging.viterbi import Lattice, Scores, viterbi
 
 
 def is_tag(tag: object) -> bool:
@@ -25,22 +27,20 @@ def chunks(tags: Sequence[str]) -> list[tuple[str, int, int]]:
     return found
 
 
-def best_path(
-    log_probabilities: NDArray[np.floating], tags: Sequence[str], may_begin: Sequence[bool]
-) -> list[int]:
-    """Viterbi: the likeliest tags with each I- inside an entity, each B- where one may begin."""
-    if not len(log_probabilities):  # (words, tags)
+def impossible(tags: Sequence[str]) -> list[int]:
+    """The places where an I- continues nothing."""
+    return [i for i, pair in enumerate(pairwise(["O", *tags])) if not may_follow(*pair)]
+
+
+def penalties(tags: Sequence[str]) -> tuple[Scores, Scores]:
+    """0 for each start and each step that is possible, and −inf for the rest."""
+    table = np.array([[0 if may_follow(a, b) else -np.inf for b in tags] for a in ["O", *tags]])
+    return table[0], table[1:]
+
+
+def best_path(scores: Scores, tags: Sequence[str], may_begin: Sequence[bool]) -> list[int]:
+    """The likeliest tags with each I- inside an entity, and each B- where one may begin."""
+    if not len(scores):  # (words, tags)
         return []
     barred = np.outer(np.logical_not(may_begin), [tag.startswith("B-") for tag in tags])
-    log_probabilities = np.where(barred, -np.inf, log_probabilities)
-    penalty = np.array([[0 if may_follow(a, b) else -np.inf for b in tags] for a in tags])
-    best = log_probabilities[0] + penalty[tags.index("O")]  # (tags,)
-    backpointers = []
-    for row in log_probabilities[1:]:
-        candidates = best[:, None] + penalty  # (previous tag, tag)
-        backpointers.append(candidates.argmax(0))
-        best = candidates.max(0) + row
-    path = [int(best.argmax())]
-    for pointers in reversed(backpointers):
-        path.append(int(pointers[path[-1]]))
-    return path[::-1]
+    return viterbi(Lattice(*penalties(tags), np.where(barred, -np.inf, scores))).path

@@ -1,23 +1,21 @@
 """From a tag for each word to entities that are slices of the text."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Protocol
 
+from nlpdemo.errors import ModelError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
+from nlpdemo.models.folder import read_manifest
 from nlpdemo.tagging.bio import chunks
+from nlpdemo.tagging.classic import CLASSIC, ClassicTagger, load_classic
+from nlpdemo.tagging.protocol import TaggedWord, Tagger
 from nlpdemo.text.spans import Span
 
-MODELS = ("bert",)
-
-
-@dataclass(frozen=True)
-class TaggedWord(Span):
-    tag: str
-    probability: float
+MODELS = (*CLASSIC, "bert")
 
 
 @dataclass(frozen=True)
@@ -33,13 +31,7 @@ class Entities:
     model: str
     language: str
     labels: list[str]  # every kind of entity that the model knows
-
-
-class Tagger(Protocol):
-    tags: list[str]
-
-    def tag(self, text: str, language: str) -> list[TaggedWord]:
-        """Every word to the end of the text. In Chinese each character is tagged."""
+    seconds: float
 
 
 def find(model: store.Source, language: str) -> Entry:
@@ -47,6 +39,11 @@ def find(model: store.Source, language: str) -> Entry:
 
 
 def load_tagger(folder: Path) -> Tagger:
+    manifest = read_manifest(folder)
+    if manifest and manifest.architecture in CLASSIC:
+        if manifest.task != "ner":
+            raise ModelError("not_for_ner")
+        return ClassicTagger(load_classic(folder, manifest))
     from nlpdemo.tagging.bert import BertTagger
 
     return BertTagger(folder)
@@ -55,14 +52,23 @@ def load_tagger(folder: Path) -> Tagger:
 def recognise(text: str, model: store.Source, language: str) -> Entities:
     entry = find(model, language)
     tagger = store.load(entry, load_tagger)
+    started = time.perf_counter()
     words = tagger.tag(text, language)
+    seconds = time.perf_counter() - started
     entities = []
     for label, first, after in chunks([word.tag for word in words]):
         start, end = words[first].start, words[after - 1].end
         confidence = fmean(word.probability for word in words[first:after])
         entities.append(Entity(text[start:end], start, end, label, confidence))
     labels = sorted({tag[2:] for tag in tagger.tags if tag != "O"})
-    return Entities(entities, words, entry.name, language, labels)
+    return Entities(entities, words, entry.name, language, labels, seconds)
+
+
+def disputes(answers: Sequence[Entities]) -> list[list[TaggedWord]]:
+    """The words that the taggers do not all tag alike, each as every tagger has it."""
+    by_start = [{word.start: word for word in answer.words} for answer in answers]
+    rows = [[own[at] for own in by_start] for at in by_start[0] if all(at in x for x in by_start)]
+    return [row for row in rows if len({word.tag for word in row}) > 1]
 
 
 def interleave(text: str, entities: Sequence[Entity]) -> list[tuple[str, Entity | None]]:

@@ -5,8 +5,10 @@ import tempfile
 import threading
 import warnings
 from collections import ChainMap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from nlpdemo.progress import track
 from nlpdemo.text.patterns import HAN, WORD, is_word, narrow
@@ -20,8 +22,17 @@ MODES = ("precise", "full", "search")
 
 # jieba's HMM takes quadratic time, and real text has punctuation far sooner than this.
 LONGEST_BLOCK = 1000
+LONGEST_TAGGED_BLOCK = 200
 
 _loading = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Dictionary:
+    """How often jieba's own corpus of newspapers and novels had each word."""
+
+    frequencies: Mapping[str, int]
+    total: int
 
 
 def segment(
@@ -64,9 +75,21 @@ def quick_words(text: str) -> list[str]:
     return words
 
 
-def dictionary_frequency(word: str) -> int:
-    """How often jieba's own corpus of newspapers and novels had a word."""
-    return int(_segmenter(()).FREQ.get(word, 0))
+def flagged_words(text: str) -> Iterator[tuple[Span, str]]:
+    """Words with jieba's parts of speech. Its tagger has its own HMM, so may cut otherwise."""
+    for start, end in track(_blocks(text), "reading"):
+        if not HAN.search(block := text[start:end]):
+            flag = "eng" if block[0].isalpha() else "m" if is_word(block) else "x"
+            yield Span(block, start, end), flag
+            continue
+        for at in track(range(start, end, LONGEST_TAGGED_BLOCK), "reading"):
+            for word, flag in _tagger().cut(narrow(text[at:end][:LONGEST_TAGGED_BLOCK])):
+                yield Span(text[at : at + len(word)], at, at := at + len(word)), flag
+
+
+def jieba_dictionary(own_words: Sequence[str] = ()) -> Dictionary:
+    segmenter = _segmenter(own_words)
+    return Dictionary(segmenter.FREQ, segmenter.total)
 
 
 def normalise(word: str) -> str:
@@ -123,6 +146,15 @@ def _segmenter(dictionary: Sequence[str]) -> jieba.Tokenizer:
     for word in map(narrow, dictionary):
         own.add_word(word, own.suggest_freq(word))
     return own
+
+
+@cache
+def _tagger() -> Any:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        from jieba import posseg  # it takes a second, and only one tab needs it
+
+    return posseg.POSTokenizer(_segmenter(()))
 
 
 @cache

@@ -16,7 +16,7 @@ from nlpdemo.classification import sentiment
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.generation import choice
 from nlpdemo.limits import check_choice
-from nlpdemo.tagging import entities
+from nlpdemo.tagging import entities, speech
 from nlpdemo.tfidf.weighting import TfIdf
 from nlpdemo.vectors import space
 
@@ -31,6 +31,7 @@ ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
     api.analogy: space.MODELS,
     api.sentiment: sentiment.MODELS,
     api.entities: entities.MODELS,
+    api.parts_of_speech: speech.MODELS,
     api.generate: choice.MODELS,
     api.next_tokens: choice.MODELS,
     api.surprise: choice.MODELS,

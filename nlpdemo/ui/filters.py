@@ -17,7 +17,7 @@ def _sign(character: str) -> str:
 
 def number(value: float, digits: int = 4, trim: bool = False) -> str:
     """With a real minus sign, and never a negative zero."""
-    text = f"{value:z.{digits}f}".replace("-", "−")
+    text = f"{value:z.{digits}f}".replace("-", "−").replace("inf", "∞")
     return text.rstrip("0").rstrip(".") if trim and "." in text else text
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import gradio as gr
 
 from nlpdemo import limits
+from nlpdemo.corpora.sources import SAMPLES, sample_text
 from nlpdemo.ui.page import Page
 
 _PICK, _NOTICE = (
@@ -29,14 +30,11 @@ class Example:
 @cache
 def examples(tab: str) -> list[Example]:
     """A field's value may be `{ sample = "name" }`, for the text of samples/name.txt."""
-    samples = Path(__file__).parent.parent / "samples"
     found = []
-    for entry in tomllib.loads((samples / "examples.toml").read_text("utf-8"))[tab]:
+    for entry in tomllib.loads((SAMPLES / "examples.toml").read_text("utf-8"))[tab]:
         for name, value in entry["fields"].items():
             if isinstance(value, dict):
-                entry["fields"][name] = (
-                    (samples / f"{value['sample']}.txt").read_text("utf-8").strip()
-                )
+                entry["fields"][name] = sample_text(value["sample"])
         found.append(Example(**entry))
     return found
 
@@ -81,6 +79,13 @@ class Panel:
         """A row of choices with no label, for a toolbar."""
         self.field(
             gr.Radio, name, choices, container=False, elem_classes=f"segments {classes}".split()
+        )
+
+    def stepper(self, name: str, last: int, value: int, first: int = 0, classes: str = "") -> None:
+        """A slim slider, for moving through the steps of an algorithm."""
+        options = {"minimum": first, "maximum": last, "step": 1, "value": value, "container": False}
+        self.field(
+            gr.Slider, name, buttons=[], elem_classes=["stepper", *classes.split()], **options
         )
 
     def language_field(self) -> None:

@@ -11,9 +11,11 @@ from nlpdemo.attention.senses import Senses
 from nlpdemo.ui.strings import Strings
 from nlpdemo.vectors.projection import WordMap
 from nlpdemo.vectors.space import ScoredWord
+from nlpdemo.vectors.storage import Matrix
 
 ACCENT, QUIET, GRID = "#8b5cf6", "#7c8799", "rgba(124, 135, 153, 0.25)"
 HEIGHT = 350
+TAIL_EPOCHS = 2
 # The solid map opens nearly facing the flat one's plane, in which the words are most spread out.
 _VIEW: dict[str, Any] = {
     "aspectratio": {"x": 1.9, "y": 1, "z": 0.7},
@@ -56,6 +58,28 @@ def word_map(
     margin = 0.2 * (high - low) + 0.01
     figure.update_xaxes(bare, range=[low[0] - margin[0], high[0] + margin[0]])
     return figure.update_yaxes(bare, range=[low[1] - margin[1], high[1] + margin[1]])
+
+
+def trails(words: Sequence[str], paths: Matrix, epoch: int, t: Strings) -> go.Figure:
+    """Each word after an epoch, with a tail back through the few before."""
+    tails = paths[max(epoch - TAIL_EPOCHS, 0) : epoch + 1]
+    gaps = np.full_like(tails[:1], np.nan)
+    x, y = np.concatenate([tails, gaps]).transpose(2, 1, 0).reshape(2, -1)
+    figure = blank(t("vectors.trail_note", n=len(words), epoch=epoch))
+    figure.add_scatter(x=x, y=y, mode="lines", line={"color": GRID, "width": 2}, hoverinfo="skip")
+    figure.add_scatter(
+        **dict(zip("xy", paths[epoch].T.tolist(), strict=True)),
+        mode="markers+text",
+        text=[escape(word, quote=False) for word in words],
+        textposition=_label_positions(paths[epoch], words),
+        textfont={"size": 13},
+        hoverinfo="text",
+        marker={"size": 8, "color": ACCENT},
+    )
+    bare = {"showticklabels": False, "zeroline": False, "showgrid": False}
+    reach = 1.2 * np.maximum(np.abs(paths[-1]).max(axis=0), 0.6)
+    figure.update_xaxes(bare, range=[-reach[0], reach[0]])
+    return figure.update_yaxes(bare, range=[-reach[1], reach[1]])
 
 
 def axis(rows: Sequence[ScoredWord], start: str, end: str) -> go.Figure:

@@ -13,6 +13,7 @@ from nlpdemo.ui.tabs import (
     attention,
     entities,
     generation,
+    grammar,
     sentiment,
     tfidf,
     tokens,
@@ -28,6 +29,7 @@ TABS = {
     "sentiment": sentiment.build,
     "entities": entities.build,
     "generation": generation.build,
+    "grammar": grammar.build,
     "attention": attention.build,
     "train": train.build,
 }

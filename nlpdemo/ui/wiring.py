@@ -37,6 +37,11 @@ class Context:
         """In the interface's language of this moment, which may change while a job runs."""
         return Strings(self.state.language or "en")
 
+    def place(self, name: str, count: int, otherwise: int = 0) -> int:
+        """The index that was clicked. The input may have been edited since that was drawn."""
+        picked = self.picked.get(name)
+        return picked if isinstance(picked, int) and 0 <= picked < count else otherwise
+
     @property
     def memory(self) -> dict[str, Any]:
         """This visitor's, for this tab."""

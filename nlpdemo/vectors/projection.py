@@ -36,3 +36,15 @@ def word_map(
     total = (centred**2).sum()
     kept = (points**2).sum() / total if total else 1.0
     return WordMap(dict(zip(words, points, strict=True)), float(kept))
+
+
+def trails(history: Matrix) -> Matrix:
+    """(epochs, words, dimensions) as (epochs, words, 2), all from one viewpoint.
+
+    That is the one that spreads out the last epoch most. It is not rescaled, so vectors that
+    have collapsed stay a dot.
+    """
+    middle = history[-1].mean(axis=0)
+    axes = np.linalg.svd(history[-1] - middle).Vh[:2]
+    points: Matrix = (history - middle) @ axes.T
+    return points

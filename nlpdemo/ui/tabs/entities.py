@@ -1,25 +1,42 @@
-"""Named entities, marked in the text, listed in a table, and as BIO tags."""
+"""Named entities by BERT, beside the three methods before it, and the working of those."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
-from nlpdemo import api
+import gradio as gr
+
+from nlpdemo import api, limits
+from nlpdemo.errors import ModelError
 from nlpdemo.models import store
-from nlpdemo.tagging.entities import find, interleave
+from nlpdemo.tagging import working
+from nlpdemo.tagging.bio import impossible
+from nlpdemo.tagging.classic import ClassicTagger
+from nlpdemo.tagging.crf import Crf
+from nlpdemo.tagging.entities import MODELS, disputes, find, interleave, load_tagger
+from nlpdemo.tagging.hmm import Hmm
+from nlpdemo.tagging.protocol import spellings
+from nlpdemo.tagging.units import sentences, tagging_units
+from nlpdemo.tagging.viterbi import viterbi
+from nlpdemo.text.language import model_language
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel, text_language
 from nlpdemo.ui.wiring import Context, Wiring
 
 SHOWN_TAGS = 300
+TRELLIS_WORDS = 12  # at once, of a longer sentence
 
 
 @dataclass(frozen=True)
 class Form:
+    view: str
     text: str
     language: str
 
 
 def build(panel: Panel) -> Wiring:
+    with gr.Row(elem_classes="toolbar"):
+        panel.segments("view", list(VIEWS))
     panel.main_text("text")
     panel.examples()
     panel.output("result")
@@ -30,14 +47,79 @@ def build(panel: Panel) -> Wiring:
 
 
 def show(form: Form, context: Context) -> Iterator[View]:
-    result = api.entities(form.text, language=text_language(form.language))
-    yield {
-        "result": context.t.render(
-            "entities",
-            result=result,
-            pieces=interleave(form.text, result.entities),
-            scores=store.scores(find("bert", result.language)),
-            replaced=store.is_replaced(f"ner-bert-{result.language}"),
-            most=SHOWN_TAGS,
-        )
+    text = limits.check_text(form.text, limits.MODEL_CHARACTERS)
+    view = VIEWS[limits.check_choice("view", form.view, VIEWS)]
+    for drawn in view(text, model_language(text, text_language(form.language)), context):
+        yield {"result": drawn}
+
+
+def _bert(text: str, language: str, context: Context) -> Iterator[str]:
+    yield context.t.render("entities", most=SHOWN_TAGS, **_answer(text, "bert", language))
+
+
+def _all(text: str, language: str, context: Context) -> Iterator[str]:
+    """The three that need no download show first."""
+    answers: dict[str, dict[str, Any]] = {}
+    for models in (MODELS[:-1], MODELS[-1:]):
+        answers |= {model: _answer(text, model, language) for model in models}
+        disputed = disputes([answer["result"] for answer in answers.values()])
+        yield context.t.render("taggers", answers=answers, disputed=disputed, most=SHOWN_TAGS)
+
+
+def _hmm(text: str, language: str, context: Context) -> Iterator[str]:
+    hmm, words, shown = _sentence(text, "hmm", language, Hmm, context)
+    lattice = hmm.lattice(words)
+    trellis = viterbi(lattice)
+    word = context.place("word", len(words), min(len(words), TRELLIS_WORDS) - 1)
+    tag = context.place("tag", len(hmm.tags), trellis.path[word])
+    first = word // TRELLIS_WORDS * TRELLIS_WORDS
+    yield context.t.render(
+        "trellis",
+        trellis=trellis,
+        columns=range(first, min(first + TRELLIS_WORDS, len(words))),
+        word=word,
+        tag=tag,
+        stepping=bool(context.picked.get("stepping")) and word < len(words) - 1,
+        routes=working.routes(lattice, trellis, word, tag),
+        seen_as=hmm.observation(words[word]),
+        **shown,
+    )
+
+
+def _crf(text: str, language: str, context: Context) -> Iterator[str]:
+    crf, words, shown = _sentence(text, "crf", language, Crf, context)
+    path = viterbi(crf.lattice(words)).path
+    named = next((i for i, tag in enumerate(path) if crf.tags[tag] != "O"), 0)
+    word = context.place("word", len(words), named)
+    decision = working.decision(crf, words, word)
+    yield context.t.render(
+        "crf", word=word, decision=decision, transitions=crf.transitions, most=SHOWN_TAGS, **shown
+    )
+
+
+def _answer(text: str, model: str, language: str) -> dict[str, Any]:
+    result = api.entities(text, model, language)
+    return {
+        "result": result,
+        "pieces": interleave(text, result.entities),
+        "scores": store.scores(find(model, language)),
+        "replaced": store.is_replaced(f"ner-{model}-{language}"),
+        "impossible": [result.words[i] for i in impossible([word.tag for word in result.words])],
     }
+
+
+def _sentence(
+    text: str, model: str, language: str, kind: type, context: Context
+) -> tuple[Any, list[str], dict[str, Any]]:
+    """The model, the chosen sentence's words, and what a template needs to show them."""
+    entry = find(model, language)
+    tagger = store.load(entry, load_tagger)
+    if not (isinstance(tagger, ClassicTagger) and isinstance(tagger.model, kind)):
+        raise ModelError("no_working", name=entry.name, kind=model.upper())
+    cut = sentences(text, tagging_units(text, language))
+    place = context.place("sentence", len(cut))
+    shown = {"words": cut[place], "tags": tagger.tags, "place": place, "count": len(cut)}
+    return tagger.model, spellings(cut[place]), shown
+
+
+VIEWS = {"bert": _bert, "all": _all, "hmm": _hmm, "crf": _crf}

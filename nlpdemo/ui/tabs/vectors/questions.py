@@ -1,10 +1,7 @@
 """Analogy, neighbours, similarity and an axis of meaning, each as a ranking beside a plot."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
-
-import gradio as gr
 
 from nlpdemo import limits
 from nlpdemo.models import store
@@ -12,9 +9,9 @@ from nlpdemo.models.catalog import CATALOG
 from nlpdemo.text.patterns import split_list
 from nlpdemo.ui import plots
 from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Panel
 from nlpdemo.ui.strings import Strings
-from nlpdemo.ui.wiring import Context, Wiring
+from nlpdemo.ui.tabs.vectors.form import Form, own_run
+from nlpdemo.ui.wiring import Context
 from nlpdemo.vectors.projection import word_map
 from nlpdemo.vectors.space import VectorSpace, find, load_space
 
@@ -27,68 +24,26 @@ QUESTIONS = {
 }
 
 
-@dataclass(frozen=True)
-class Form:
-    question: str
-    a: str
-    b: str
-    c: str
-    word: str
-    first: str
-    second: str
-    start: str
-    end: str
-    words: str
-    exclude: bool
-    solid: bool
-
-
-def build(panel: Panel) -> Wiring:
-    with gr.Row(elem_classes="toolbar"):
-        panel.field(gr.Radio, "question", list(QUESTIONS), container=False, elem_classes="segments")
-        panel.field(gr.Checkbox, "exclude", value=True, container=False, elem_classes="for-analogy")
-        panel.field(gr.Checkbox, "solid", container=False, elem_classes="for-map")
-    with gr.Row(elem_classes="ask words"):
-        # static/tabs.css shows only the boxes of the chosen question.
-        for question, names in QUESTIONS.items():
-            for name in names:
-                wide = name == "words"
-                panel.field(
-                    gr.Textbox,
-                    name,
-                    max_lines=1,
-                    min_width=220 if wide else 80,
-                    scale=4 if wide else 1,
-                    elem_classes=f"for-{question}",
-                )
-        panel.button("run")
-    panel.examples()
-    with gr.Row():
-        with gr.Column(scale=2, min_width=300):
-            panel.output("ranking")
-        with gr.Column(scale=3, min_width=300):
-            panel.plot("map")
-    panel.output("about")
-    panel.explanation()
-    return Wiring(panel, Form, show)
-
-
-def show(form: Form, context: Context) -> Iterator[View]:
+def answer(form: Form, context: Context) -> Iterator[View]:
     t = context.t
     words = [getattr(form, name) for name in QUESTIONS[form.question]]
     if form.question == "axis":
         listed = split_list(limits.check_text(form.words, limits.MODEL_CHARACTERS))
         limits.check_count(len(listed), limits.MAP_WORDS, "too_many_words")
         words = [form.start, form.end, *(listed or [""])]
-    entry = find(words)
-    space = store.load(entry, load_space)
-    answer = {
+    entry = None if form.own else find(words)
+    space = store.load(entry, load_space) if entry else own_run(form, context).space()
+    views = {
         "analogy": _analogy,
         "neighbors": _neighbors,
         "similarity": _similarity,
         "axis": _axis,
     }
-    ranking, figure = answer[form.question](space, [space.known(word) for word in words], form, t)
+    ranking, figure = views[form.question](space, [space.known(word) for word in words], form, t)
+    if entry is None:
+        about = t.render("own_vectors", words=len(space.words), dimensions=space.vectors.shape[1])
+        yield {"ranking": ranking, "map": figure, "about": about}
+        return
     manifest = store.manifest(entry)
     about = t.render(
         "vectors_about",

@@ -1,0 +1,34 @@
+"""Train a part-of-speech tagger on CoNLL-U files: a lookup table, an HMM or a CRF."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from finetune import classic_taggers, data, flags, run, scoring
+from finetune.defaults import TREEBANKS
+from finetune.splits import sample
+from nlpdemo.models.folder import Score
+from nlpdemo.tagging.classic import CLASSIC
+from nlpdemo.text.patterns import narrow
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = flags.parser("pos", __doc__)
+    parser.add_argument("--model", choices=CLASSIC, default="crf")
+    flags.add_crf_flags(parser)
+    args = run.start(parser, argv, TREEBANKS)
+
+    sets = data.treebanks(args.data)
+    data.introduce(sets, args.language)
+    rows = sample([row for s in sets for row in s.train], args.max_samples, args.seed)
+    tags = sorted({tag for row in rows for tag in row.tags})
+    tagged = [([narrow(word) for word in row.words], row.tags) for row in rows]
+
+    def test(folder: Path) -> list[Score]:
+        return [scoring.pos(folder, args.language, s.name, s.test, args.max_samples) for s in sets]
+
+    if run.is_writer():
+        run.finish(args, classic_taggers.train("pos", tagged, tags, args), test)
+
+
+if __name__ == "__main__":
+    run.as_script(main)

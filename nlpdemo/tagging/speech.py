@@ -1,0 +1,78 @@
+"""Parts of speech: a universal tag for each word, and the finer tag of its language's tradition."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import regex
+
+from nlpdemo.errors import ModelError
+from nlpdemo.models import store
+from nlpdemo.models.catalog import CATALOG, Entry
+from nlpdemo.models.folder import read_manifest
+from nlpdemo.tagging import jieba_tags
+from nlpdemo.tagging.classic import load_classic
+from nlpdemo.tagging.protocol import SentenceModel, tag_sentences
+from nlpdemo.tagging.units import sentences, treebank_words
+from nlpdemo.text.segmentation import segment
+from nlpdemo.text.spans import Span
+
+MODELS = ("default",)
+UNIVERSAL = "NOUN PROPN PRON VERB AUX ADJ ADV DET NUM ADP PART CCONJ SCONJ INTJ PUNCT SYM X".split()
+PENN = """CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO
+UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB ADD AFX GW HYPH NFP XX -LRB- -RRB- $ . , : ``
+''""".split()
+KNOWN_TAGS = {*UNIVERSAL, *PENN, *jieba_tags.UNIVERSAL, "x"}
+JOINT = "/"  # a model learns both tags as one, NOUN/NNS, so that they never disagree
+
+_UNSEEN = regex.compile(r"\p{C}+")
+
+
+@dataclass(frozen=True)
+class Word(Span):
+    tag: str  # universal
+    fine_tag: str  # the Penn Treebank's, or jieba's
+    sentence: int
+
+
+@dataclass(frozen=True)
+class PartsOfSpeech:
+    tokens: list[Word]
+    model: str
+    language: str
+
+
+def find(model: store.Source, language: str) -> Entry:
+    return store.choose(model, MODELS, f"pos-{language}", language)
+
+
+def load_speech_model(folder: Path) -> SentenceModel:
+    manifest = read_manifest(folder)
+    if manifest is None or manifest.task != "pos":
+        raise ModelError("not_for_pos")
+    return load_classic(folder, manifest)
+
+
+def parts_of_speech(text: str, model: store.Source, language: str) -> PartsOfSpeech:
+    entry = find(model, language)
+    if entry == CATALOG["pos-zh"]:
+        tags = jieba_tags.tag(text)
+        cut = sentences(text, list(tags))
+    else:
+        cut = sentences(text, segment(text) if language == "zh" else treebank_words(text))
+        tags = tag_words(store.load(entry, load_speech_model), cut)
+    words = [
+        Word(word.text, word.start, word.end, *tags[word], number)
+        for number, sentence in enumerate(cut)
+        for word in sentence
+        if not _UNSEEN.fullmatch(word.text)
+    ]
+    return PartsOfSpeech(words, entry.name, language)
+
+
+def tag_words(model: SentenceModel, cut: Sequence[Sequence[Span]]) -> dict[Span, tuple[str, str]]:
+    """Each word's universal tag and its finer one."""
+    return {
+        Span(word.text, word.start, word.end): word.tag.partition(JOINT)[::2]
+        for word in tag_sentences(model, cut)
+    }
