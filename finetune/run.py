@@ -21,7 +21,7 @@ from nlpdemo.corpora.sources import Selection
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.folder import MANIFEST, Manifest, Score, model_files, write_manifest
-from nlpdemo.settings import data_folder, model_variables
+from nlpdemo.settings import FLOAT32, data_folder, model_variables
 
 _RECORD = "settings.json"
 
@@ -99,6 +99,7 @@ def as_script(main: Callable[[], None]) -> None:
                 stop.add_note("The same command with --resume continues from the last checkpoint.")
             raise
 
+    os.environ[FLOAT32] = "1"  # a card's scores are those of its weights as they are saved
     exit_on_error(resumable)
 
 

@@ -18,7 +18,11 @@ from nlpdemo.models.prefetch import prefetch
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    args = _parser().parse_args(argv)
+    args = (flags := _parser()).parse_args(argv)
+    if args.command and (args.room or args.password):
+        flags.error(f"--room and --password are for serving the page, not for {args.command}")
+    if args.room and args.host:
+        flags.error("--room listens on every address, so it takes no --host")
     os.environ.update(args.model + getattr(args, "later_model", []))
     exit_on_error(lambda: _run(args))
 
@@ -37,6 +41,8 @@ def exit_on_error(command: Callable[[], None]) -> None:
 def _parser() -> argparse.ArgumentParser:
     flags = argparse.ArgumentParser("nlpdemo", description="Serve the nlpdemo page.")
     flags.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+    flags.add_argument("--room", action="store_true", help="serve the room's network")
+    flags.add_argument("--password", type=_password, help=f"or set {settings.PASSWORD}")
     flags.add_argument("--port", type=int, help="default: the first free port from 7860")
     flags.add_argument("--version", action="version", version=__version__)
     commands = flags.add_subparsers(dest="command", title="other commands")
@@ -65,6 +71,12 @@ def _parser() -> argparse.ArgumentParser:
     return flags
 
 
+def _password(text: str) -> str:
+    if not text:  # as from a shell variable that is not set
+        raise argparse.ArgumentTypeError("is empty, which would leave the page open to all")
+    return text
+
+
 def _model_setting(text: str) -> tuple[str, str]:
     key, equals, source = text.partition("=")
     if not equals or key not in CATALOG:
@@ -83,7 +95,8 @@ def _run(args: argparse.Namespace) -> None:
     else:
         from nlpdemo.ui.shell import build, launch  # Gradio takes seconds to import
 
-        launch(build(), args.host, args.port)
+        os.environ.update({settings.PASSWORD: args.password} if args.password else {})
+        launch(build(), args.host, args.port, for_room=args.room)
 
 
 def _prefetch() -> None:

@@ -32,6 +32,9 @@ SENTENCES = 12
 RULES = 50
 GRAMMAR_CHARACTERS = 2_000
 MERGES = 100
+LINK_CHARACTERS = 2_000
+WAITING = 60  # jobs of one kind on one tab, running or waiting
+JOBS = 150  # on all the tabs together
 RESULTS = 1_000  # the most that `top=` may ask for
 
 _VISIBLE = regex.compile(r"[^\s\p{C}]")

@@ -7,6 +7,8 @@ from pathlib import Path
 from nlpdemo.errors import InputError
 
 MODEL_PREFIX = "NLPDEMO_MODEL_"
+FLOAT32 = "NLPDEMO_FLOAT32"
+PASSWORD = "NLPDEMO_PASSWORD"
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 _THREAD_POOLS = ("OMP", "MKL", "OPENBLAS", "RAYON")
@@ -34,6 +36,34 @@ def training_seconds() -> float:
     if not re.fullmatch(r"\d+(\.\d+)?", typed) or not float(typed):
         raise InputError("bad_seconds_setting")
     return float(typed)
+
+
+def password() -> str | None:
+    """If there is one, the page and its HTTP API ask for it."""
+    return os.environ.get(PASSWORD) or None
+
+
+def own_lessons() -> dict[str, Path]:
+    """An instructor's lesson files, by name."""
+    if not (folder := os.environ.get("NLPDEMO_LESSONS")):
+        return {}
+    if not (files := sorted(Path(folder).glob("[!.]*.toml"))):
+        raise InputError("no_lessons_folder")
+    return {file.name: file for file in files}
+
+
+def float32() -> bool:
+    """Whether every network runs as plain `transformers` would run it."""
+    typed = os.environ.get(FLOAT32, "")
+    if typed not in ("", "0", "1"):
+        raise InputError("bad_switch_setting", variable=FLOAT32)
+    return typed == "1"
+
+
+def cores() -> int:
+    """For a network's step. 0 lets the library count them."""
+    typed = os.environ.get("OMP_NUM_THREADS", "")
+    return int(typed) if typed.isdecimal() else 0
 
 
 def model_variable(key: str) -> str:

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from scipy.special import softmax
+
 from nlpdemo import limits
 from nlpdemo.attention.encoder import find, load_encoder
 from nlpdemo.errors import InputError
@@ -53,10 +55,8 @@ def fill(text: str, top: int, model: store.Source, language: str) -> Fillings:
     }
     gaps = []
     for place in places:
-        shares = logits[place - start + 1].softmax(0)  # after [CLS]
-        best = [
-            token for token in shares.argsort(descending=True).tolist() if token not in special
-        ][:top]
+        shares = softmax(logits[place - start + 1].astype(float))  # after [CLS]
+        best = [token for token in (-shares).argsort().tolist() if token not in special][:top]
         gaps.append(
             [Filling(encoder.tokenizer.decode([t]).strip(), float(shares[t])) for t in best]
         )

@@ -84,14 +84,12 @@ def attend(
     trimmed: int,
     causal: bool,
 ) -> Attention:
-    import torch
-
     from nlpdemo.models.recording import recording
 
     if not ids:
         raise InputError("empty_text")
-    with torch.inference_mode(), recording() as layers:
-        model.network.base_model(torch.tensor([ids]))
+    with recording() as layers:
+        model.inner_states(ids)
     if not layers:
         raise ModelError("no_attention", name=name)
     queries, keys, values = (np.stack([layer[i] for layer in layers]) for i in range(3))
@@ -99,7 +97,7 @@ def attend(
     weights = softmax(
         [_scores(*layer, causal) for layer in zip(queries, keys, scales, strict=True)], axis=-1
     )
-    config = model.network.config
+    config = model.config
     inner = getattr(config, "intermediate_size", None) or getattr(config, "n_inner", None)
     sizes = config.hidden_size, inner or 4 * config.hidden_size
     return Attention(names, weights, queries, keys, values, scales, causal, *sizes, name, trimmed)

@@ -37,15 +37,13 @@ class Senses:
 
 
 def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
-    import torch
-
     word = check_word(word)
     limits.check_count(len(sentences), limits.SENTENCES, "too_many_lines")
     if len(sentences) < 2:
         raise InputError("two_sentences")
     entry = find("bert", language)
     encoder = store.load(entry, load_encoder)
-    layer = encoder.network.config.num_hidden_layers
+    layer = encoder.config.num_hidden_layers
     spans, vectors = [], []
     for number, sentence in enumerate(track(sentences, "reading"), 1):
         limits.check_text(sentence, SENTENCE_CHARACTERS)
@@ -55,11 +53,9 @@ def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
         pieces = [i + 1 for i, (a, b) in enumerate(offsets) if a < end and start < b]  # after [CLS]
         if not pieces:
             raise InputError("word_not_in_line", word=word, line=number)
-        with torch.inference_mode():
-            ids = torch.tensor([encoder.framed(encoding.ids[: encoder.window])])
-            states = encoder.network.base_model(ids).last_hidden_state[0]  # (tokens, width)
+        states = encoder.inner_states(encoder.framed(encoding.ids[: encoder.window]))
         spans.append((start, end))
-        vectors.append(states[pieces].mean(0).numpy())
+        vectors.append(states[pieces].mean(0))
 
     directions = unit(np.array(vectors, float))
     cosines = directions @ directions.T

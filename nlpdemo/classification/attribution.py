@@ -6,6 +6,8 @@ import numpy as np
 from scipy.special import expit, logsumexp
 
 from nlpdemo.classification.protocol import Classifier, Logits
+from nlpdemo.classification.sentiment import find, load_classifier
+from nlpdemo.models import store
 from nlpdemo.progress import track
 from nlpdemo.text.segmentation import segment
 from nlpdemo.text.spans import Span
@@ -27,6 +29,10 @@ class Attribution:
     label: str
     words: list[Influence]
     total_words: int  # more than len(words) if only the opening was explained, read on its own
+
+
+def explain(text: str, model: store.Source, language: str, label: str) -> Attribution:
+    return leave_one_out(store.load(find(model, language), load_classifier), text, label)
 
 
 def leave_one_out(classifier: Classifier, text: str, label: str) -> Attribution:

@@ -11,7 +11,7 @@ from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array, eye_array
 
 from nlpdemo.classification.features import UNITS, Vectoriser, terms_of
-from nlpdemo.classification.protocol import POLAR, Logits, Reading
+from nlpdemo.classification.protocol import POLAR, Logits, OwnClassifier, Reading
 from nlpdemo.models.folder import WEIGHTS, Manifest, read_vocabulary, write_vocabulary
 from nlpdemo.text.segmentation import quick_words
 
@@ -45,7 +45,7 @@ class Sum:
         return self.bias + sum(addend.product for addend in self.addends)
 
 
-class BagClassifier:
+class BagClassifier(OwnClassifier):
     def __init__(self, vectoriser: Vectoriser, layers: Sequence[Layer], labels: list[str]) -> None:
         self.vectoriser, self.terms, self.labels = vectoriser, vectoriser.terms, labels
         self.layers = [tuple(np.array(x, np.float32, order="C") for x in layer) for layer in layers]

@@ -5,21 +5,21 @@ from pathlib import Path
 
 import numpy as np
 
-from nlpdemo.classification.protocol import POLAR, Logits, Reading
+from nlpdemo.classification.protocol import POLAR, Classifier, Logits, Reading
 from nlpdemo.errors import ModelError
 from nlpdemo.models.transformer import load_transformer
 from nlpdemo.models.windows import windows
 
 
-class BertClassifier:
+class BertClassifier(Classifier):
     def __init__(self, folder: Path) -> None:
         self.model = load_transformer(folder, "AutoModelForSequenceClassification", "sentiment")
         self.labels = [x.lower() if x.lower() in POLAR else x for x in self.model.labels]
         # A score or a set of independent labels is not a choice that softmax could make.
-        choosing = self.model.network.config.problem_type in (None, "single_label_classification")
+        choosing = self.model.config.problem_type in (None, "single_label_classification")
         if len(self.labels) < 2 or not choosing or self.model.special["cls"] is None:
             raise ModelError("not_for_sentiment")
-        self.parameters = int(self.model.network.num_parameters())
+        self.parameters, self.eight_bit = self.model.parameters, self.model.engine.eight_bit
 
     def logits(self, texts: Sequence[str]) -> Logits:
         """A long text gets the mean over its windows, which are of equal size."""

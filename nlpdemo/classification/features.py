@@ -11,7 +11,6 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from nlpdemo.errors import InputError
 from nlpdemo.text.patterns import HAN
@@ -71,6 +70,8 @@ class Vectoriser:
             return counts
         weights = counts.copy()
         weights.data = (1 + np.log(counts.data)) * self.idf[counts.indices]
+        from sklearn.preprocessing import normalize  # scikit-learn would slow the app's start
+
         return normalize(weights, copy=False)
 
 

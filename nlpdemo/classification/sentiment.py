@@ -1,11 +1,11 @@
 """One model's verdict on one text."""
 
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from scipy.special import softmax
 
+from nlpdemo import cores
 from nlpdemo.classification.protocol import (
     BAG_MODELS,
     POLAR,
@@ -32,6 +32,7 @@ class Verdict:
     parameters: int
     seconds: float
     reading: Reading
+    eight_bit: bool  # the model's weights were rounded, for speed
 
     @property
     def polar(self) -> bool:
@@ -80,9 +81,9 @@ def judge(text: str, model: store.Source, language: str) -> Verdict:
 
 
 def verdict(classifier: Classifier, text: str, name: str, language: str) -> Verdict:
-    reading, started = classifier.read(text), time.perf_counter()
+    reading, started = classifier.read(text), cores.clock()
     shares = softmax(classifier.logits([text])[0])
-    seconds = time.perf_counter() - started
+    seconds = cores.clock() - started
     probabilities = dict(zip(classifier.labels, shares.tolist(), strict=True))
     return Verdict(
         classifier.labels[shares.argmax()],
@@ -93,4 +94,5 @@ def verdict(classifier: Classifier, text: str, name: str, language: str) -> Verd
         classifier.parameters,
         seconds,
         reading,
+        classifier.eight_bit,
     )

@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from nlpdemo import limits
 from nlpdemo.classification import networks
-from nlpdemo.classification.protocol import Logits, Reading
+from nlpdemo.classification.protocol import Logits, OwnClassifier, Reading
 from nlpdemo.classification.tokens import PADDING, sequence_tokens, token_ids
 from nlpdemo.models.batches import by_length
 from nlpdemo.models.folder import WEIGHTS, Manifest, read_vocabulary, write_vocabulary
@@ -21,7 +21,7 @@ from nlpdemo.text.segmentation import quick_words
 BATCH_TOKENS = 4096
 
 
-class SequenceClassifier:
+class SequenceClassifier(OwnClassifier):
     def __init__(
         self, kind: str, vocabulary: list[str], labels: list[str], hidden: int, both: bool
     ):

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.metrics import confusion_matrix
 
 from nlpdemo.classification.attribution import log_odds
 from nlpdemo.classification.protocol import Logits, OwnClassifier
@@ -91,7 +90,7 @@ def evaluate(corpus: Corpus, logits: Logits) -> Evaluation:
         if len(cell) < EXAMPLES:
             cell.append((corpus.texts[rows[i]][: EXAMPLE_CHARACTERS + 1], float(confidence[i])))
     majority = corpus.labels[np.bincount(corpus.targets[corpus.split.train]).argmax()]
-    confusion = confusion_matrix(truth, answers, labels=numbers).tolist()
+    confusion = [np.bincount(answers[truth == x], minlength=len(numbers)).tolist() for x in numbers]
     return Evaluation(corpus.labels, confusion, majority, examples)
 
 

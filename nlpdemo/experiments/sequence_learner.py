@@ -3,10 +3,11 @@
 import copy
 import random
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import torch
 
-from nlpdemo import limits
+from nlpdemo import cores, limits
 from nlpdemo.classification.protocol import Logits
 from nlpdemo.classification.sequence import SequenceClassifier, padded
 from nlpdemo.classification.tokens import PADDING, SPECIAL_TOKENS, token_ids
@@ -58,21 +59,24 @@ class SequenceLearner:
             groups = by_length([len(self.ids[row]) for row in rows], BATCH_TOKENS, BATCH_ROWS)
             return [[rows[i] for i in group] for group in draw.sample(groups, len(groups))]
 
+        def learn(batch: list[int]) -> None:
+            ids, truth = padded([self.ids[row] for row in batch]), targets[batch]
+            logits = network.train()(ids, ids != PADDING)
+            losses = torch.nn.functional.cross_entropy(logits, truth, weights, reduction="none")
+            losses.mean().backward()
+            torch.nn.utils.clip_grad_norm_(layers, 1.0)  # an RNN's can explode
+            for optimiser in optimisers:
+                optimiser.step()
+                optimiser.zero_grad()
+            network.eval()
+
         count = len(batches())
         epochs = recipe.epochs or default_epochs(count, 300, least=4)
         parts = max(round(count / CHECK_STEPS), 1)
         checks = {count * part // parts for part in range(1, parts + 1)}
         for epoch in range(epochs):
             for number, batch in enumerate(batches(), 1):
-                ids, truth = padded([self.ids[row] for row in batch]), targets[batch]
-                logits = network.train()(ids, ids != PADDING)
-                losses = torch.nn.functional.cross_entropy(logits, truth, weights, reduction="none")
-                losses.mean().backward()
-                torch.nn.utils.clip_grad_norm_(layers, 1.0)  # an RNN's can explode
-                for optimiser in optimisers:
-                    optimiser.step()
-                    optimiser.zero_grad()
-                network.eval()
+                cores.run(partial(learn, batch))
                 position = epoch + number / count
                 yield Step(position, position / epochs, number in checks)
 

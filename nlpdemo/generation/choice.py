@@ -16,6 +16,7 @@ from nlpdemo.models.folder import read_manifest
 from nlpdemo.text.language import check_language, detect, detect_among
 
 MODELS = ("gpt2", "lstm", "ngram")
+NEURAL = {"zh": ("lstm", "gpt2"), "en": ("gpt2",)}
 
 
 @dataclass(frozen=True)

@@ -84,7 +84,8 @@ def stream(
             if not chances.any():
                 yield replace(result, stuck=True)
                 return
-            token = int(random.choice(len(chances), p=chances))
+            possible = np.flatnonzero(chances > 0)
+            token = int(random.choice(possible, p=chances[possible]))
         if token == model.end_token:
             yield replace(result, ended=True)
             return
@@ -115,12 +116,12 @@ def next_tokens(
     """
     history, trimmed = fit_prompt(model, prompt, room)
     history += begun
-    logits, _ = model.step(history[_window_start(model, len(history)) :])
+    logits = model.next_logits(history[_window_start(model, len(history)) :])
     if not np.isfinite(logits).any():
         raise InputError("unseen_context")
     before, after = softmax(logits), _chances(model, logits, history, sampling)
     candidates = []
-    for token in dict.fromkeys([*map(int, ranking(before)[:top]), *also]):
+    for token in dict.fromkeys([*map(int, ranking(before, top)), *also]):
         text, whole = spell(model.token_bytes(token))
         is_text = whole and token not in (model.end_token, *model.unwritable)
         candidates.append(

@@ -1,38 +1,40 @@
 """GPT-2, or any causal model of `transformers`, as a language model."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import torch
+from scipy.special import log_softmax
 from tokenizers import decoders
 
-from nlpdemo.generation.protocol import Encoded
+from nlpdemo.generation.protocol import Encoded, LanguageModel
 from nlpdemo.generation.sampling import Vector
+from nlpdemo.models.engine.protocol import Array, Step
 from nlpdemo.models.folder import read_manifest
-from nlpdemo.models.transformer import load_transformer
+from nlpdemo.models.transformer import Transformer, load_transformer
 from nlpdemo.text.byte_alphabet import piece_bytes
 from nlpdemo.text.patterns import HAN, is_word
 
 LONGEST_CONTEXT = 1024  # a larger model may allow more, but a CPU would take minutes over it
+PART = 128  # tokens
 
 
-class Gpt2:
+class Gpt2(LanguageModel):
     def __init__(self, folder: Path) -> None:
         self.model = load_transformer(folder, "AutoModelForCausalLM", "generation")
         tokenizer, special = self.model.tokenizer, self.model.special
         self.context = min(self.model.positions, LONGEST_CONTEXT)
         if (manifest := read_manifest(folder)) and "base_model" not in manifest.config:
             self.context -= 1  # in training, the last position had no next token to learn from
-        self.parameters = int(self.model.network.num_parameters())
+        self.parameters, self.eight_bit = self.model.parameters, self.model.engine.eight_bit
         # A BERT tokenizer ends a text with [SEP], so after a prompt that must be left off.
         self.end_token = special["sep"] if special["eos"] is None else special["eos"]
         self.unknown_token = special["unk"] if special["unk"] != self.end_token else None
         framed = tokenizer.encode("a")
         self.opening = framed.ids[: framed.special_tokens_mask.index(0)]
         control = [i for i, token in tokenizer.get_added_tokens_decoder().items() if token.special]
-        unnamed = range(tokenizer.get_vocab_size(), self.model.network.config.vocab_size)
+        unnamed = range(tokenizer.get_vocab_size(), self.model.config.vocab_size)
         self.unwritable = [i for i in (*control, *unnamed) if i != self.end_token]
 
     def encode(self, text: str) -> Encoded:
@@ -51,23 +53,35 @@ class Gpt2:
             return f"{' ' * spaced}{piece.removeprefix('##')}".encode()
         return piece.replace("▁", " ").encode()
 
-    @torch.inference_mode()
     def step(self, tokens: Sequence[int], memory: Any = None) -> tuple[Vector, Any]:
         """The memory is the key-value cache, so each token is read only once."""
-        output = self._run(tokens, cache=memory, use_cache=True, logits_to_keep=1)
-        return output.logits[0, -1].cpu().double().numpy(), output.cache
+        *_, (logits, memory) = _read(self.model, tokens, memory, every=False)
+        return logits[-1].astype(float), memory
 
-    @torch.inference_mode()
+    def next_logits(self, tokens: Sequence[int]) -> Vector:
+        model = self.model.in_float32() if self.eight_bit else self.model
+        *_, (logits, _) = _read(model, tokens, None, every=False)
+        return logits[-1].astype(float)
+
     def log_probabilities(self, tokens: Sequence[int]) -> list[float]:
-        logits = self._run(tokens[:-1], use_cache=False).logits[0].cpu()
-        losses = torch.nn.functional.cross_entropy(
-            logits, torch.tensor(tokens[1:]), reduction="none"
-        )
-        return list((-losses).tolist())
+        scores: list[float] = []
+        for logits, _ in _read(self.model, tokens[:-1], None, every=True):
+            wanted = tokens[len(scores) + 1 :][: len(logits)]
+            scores += log_softmax(logits, axis=1)[range(len(logits)), wanted].tolist()
+        return scores
 
     def move_to(self, device: str) -> None:
         self.model.network.to(device)
+        self.model = self.model.in_float32()
 
-    def _run(self, tokens: Sequence[int], **options: Any) -> Any:
-        network = self.model.network
-        return network(torch.tensor([tokens], device=network.device), **options)
+
+def _read(
+    model: Transformer, tokens: Sequence[int], memory: Any, every: bool
+) -> Iterator[tuple[Array, Any]]:
+    """A long text goes in parts, between which others have their turn."""
+    read, cache = memory or (0, None)
+    for start in range(0, len(tokens), PART):
+        part = tokens[start : start + PART]
+        logits, cache = model.advance(Step(part, cache, read, len(part) if every else 1))
+        read += len(part)
+        yield logits, (read, cache)

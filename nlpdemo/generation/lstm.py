@@ -8,6 +8,7 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
+from nlpdemo.generation.protocol import LanguageModel
 from nlpdemo.generation.sampling import Vector
 from nlpdemo.generation.vocabulary import BOUNDARY, UNKNOWN, Vocabulary
 from nlpdemo.models.folder import WEIGHTS, read_vocabulary
@@ -32,7 +33,7 @@ class LstmNetwork(nn.Module):
         return nn.functional.linear(summary, self.embedding.weight, self.bias), state
 
 
-class Lstm:
+class Lstm(LanguageModel):
     context = 10**6  # its state has no window
     end_token: int | None = BOUNDARY
     unknown_token: int | None = UNKNOWN

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from nlpdemo.generation.protocol import LanguageModel
 from nlpdemo.generation.sampling import Vector
 from nlpdemo.generation.vocabulary import BOUNDARY, UNKNOWN, Vocabulary
 from nlpdemo.models.folder import COUNTS, read_vocabulary, write_vocabulary
@@ -72,7 +73,7 @@ class Level:
     probabilities: Vector
 
 
-class Ngram:
+class Ngram(LanguageModel):
     context = 10**6  # it can be given any number of tokens, though it looks only at the last
     end_token: int | None = BOUNDARY
     unknown_token: int | None = UNKNOWN

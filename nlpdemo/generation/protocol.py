@@ -21,6 +21,7 @@ class Encoded:
 class LanguageModel(Protocol):
     context: int  # how many tokens it can be given at once
     parameters: int
+    eight_bit: bool = False
     end_token: int | None
     unknown_token: int | None
     unwritable: list[int]  # tokens that stand for no text, such as <unk>, and so are never drawn
@@ -32,6 +33,10 @@ class LanguageModel(Protocol):
 
     def step(self, tokens: Sequence[int], memory: Any = None) -> tuple[Vector, Any]:
         """Read more tokens. Returns the next token's logits, and the memory for the next step."""
+
+    def next_logits(self, tokens: Sequence[int]) -> Vector:
+        """The same for a text on its own, where they are to be shown: never from 8-bit weights."""
+        return self.step(tokens)[0]
 
     def log_probabilities(self, tokens: Sequence[int]) -> list[float]:
         """ln P(token | those before it), for each token but the first."""

@@ -36,7 +36,7 @@ def softmax(logits: Vector, temperature: float = 1.0) -> Vector:
 
 def keep_top_k(probabilities: Vector, k: int) -> Vector:
     """Keep the k likeliest tokens, and renormalise."""
-    return _keep(probabilities, ranking(probabilities)[:k])
+    return _keep(probabilities, ranking(probabilities, k))
 
 
 def keep_top_p(probabilities: Vector, p: float) -> Vector:
@@ -68,9 +68,11 @@ def filtered(logits: Vector, history: Sequence[int], sampling: Sampling) -> Vect
     return keep_top_p(probabilities, sampling.top_p)
 
 
-def ranking(probabilities: Vector) -> NDArray[np.intp]:
+def ranking(probabilities: Vector, most: int | None = None) -> NDArray[np.intp]:
     """The tokens that are still possible, likeliest first."""
-    possible = np.flatnonzero(probabilities)
+    possible = np.flatnonzero(probabilities > 0)
+    if most and most < len(possible):  # far quicker than sorting them all
+        possible = possible[np.argpartition(probabilities[possible], -most)[-most:]]
     return possible[np.argsort(-probabilities[possible])]
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from huggingface_hub import SpaceCard, SpaceCardData
 
+from nlpdemo import settings
 from nlpdemo.models.catalog import CATALOG
 from nlpdemo.models.folder import MODEL_FILES
 
@@ -15,6 +16,10 @@ ALLOWED = (
     "py.typed",
     "messages/*.toml",
     "ui/locales/*.toml",
+    "ui/lessons/*.toml",
+    "ui/snippets.toml",
+    "ui/share-1.txt",
+    "models/engine/agreement.json",
     "ui/templates/*.html",
     "ui/static/*.css",
     "ui/static/*.js",
@@ -60,7 +65,7 @@ def space_files() -> dict[str, Path | bytes]:
         hidden = any(part.startswith(".") for part in inside.parts)
         if path.is_file() and not hidden and not path.is_symlink():
             files[f"nlpdemo/{inside.as_posix()}"] = path
-    return files
+    return files | {f"nlpdemo/ui/lessons/{k}": v for k, v in settings.own_lessons().items()}
 
 
 def requirements() -> list[str]:

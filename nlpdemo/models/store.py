@@ -39,6 +39,7 @@ def is_replaced(key: str) -> bool:
 
 def check_settings() -> None:
     """A misspelt variable would otherwise leave the built-in model in place without a word."""
+    settings.float32()
     for variable in settings.model_variables().keys() - map(settings.model_variable, CATALOG):
         raise InputError("unknown_model_setting", variable=variable, choices=list(CATALOG))
 

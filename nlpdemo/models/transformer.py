@@ -1,22 +1,32 @@
-"""Runs a `transformers` network, whole or as a LoRA adapter on its base, in float32."""
+"""Runs a `transformers` network, whole or as a LoRA adapter on its base."""
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import torch
 from tokenizers import Encoding, Tokenizer
-from torch import Tensor
 
+from nlpdemo import cores, settings
 from nlpdemo.errors import ModelError
 from nlpdemo.models import store
 from nlpdemo.models.batches import by_length
+from nlpdemo.models.engine.plain import PlainEngine
+from nlpdemo.models.engine.protocol import Array, Engine, Step, Tokens
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.progress import track
 
-BATCH_TOKENS = 512
+BATCH_TOKENS = 256
+BATCH_MEMORY = 1024  # tokens that the steps of one batch have read between them
+
+# The fast engine is fitted to this text and tried on it.
+_SAMPLE = (
+    "In 1998 Alice Wong moved from Leeds to Lima, where she opened a small shop. It was never "
+    'easy, but her neighbours loved it.\n\n"Why would anyone leave?" she asked the Red Cross. '
+    "张三在上海住了两天，房间还行。"
+)
 
 _HEADS = {
     "sentiment": ("ForSequenceClassification",),
@@ -33,22 +43,25 @@ _loading = threading.Lock()
 
 @dataclass(frozen=True)
 class Transformer:
-    network: Any
+    network: Any  # in torch and float32, for looking inside; None for a classifier or tagger
+    engine: Engine
+    config: Any
+    parameters: int
     tokenizer: Tokenizer
     special: dict[str, int | None]  # ids, by their names in _SPECIAL
 
     @property
     def labels(self) -> list[str]:
-        return [label for _, label in sorted(self.network.config.id2label.items())]
+        return [label for _, label in sorted(self.config.id2label.items())]
 
     @property
     def positions(self) -> int:
         """How many tokens the network can see at once."""
-        return int(self.network.config.max_position_embeddings)
+        return int(self.config.max_position_embeddings)
 
     @property
     def window(self) -> int:
-        return window(self.network.config)
+        return window(self.config)
 
     def encode(self, text: str) -> Encoding:
         return self.tokenizer.encode(text, add_special_tokens=False)
@@ -56,18 +69,41 @@ class Transformer:
     def framed(self, ids: Sequence[int]) -> list[Any]:
         return [self.special["cls"], *ids, self.special["sep"]]
 
-    def logits(self, sequences: Sequence[Sequence[int]]) -> list[Tensor]:
+    def logits(self, sequences: Sequence[Tokens]) -> list[Array]:
         """An encoder's output for each sequence, after wrapping it in [CLS] and [SEP]."""
-        results: dict[int, Tensor] = {}
+        results: dict[int, Array] = {}
         for batch in track(by_length([len(row) for row in sequences], BATCH_TOKENS), "reading"):
             rows = [self.framed(sequences[i]) for i in batch]
-            width = max(map(len, rows))
-            ids = torch.tensor([row + [0] * (width - len(row)) for row in rows])
-            mask = torch.tensor([[1] * len(row) + [0] * (width - len(row)) for row in rows])
-            with torch.inference_mode():
-                output = self.network(input_ids=ids, attention_mask=mask).logits
+            output = cores.batched(self.engine.classify, rows, _rows_fit)
             results.update(zip(batch, output, strict=True))
         return [results[i] for i in range(len(sequences))]
+
+    def in_float32(self) -> "Transformer":
+        return replace(self, engine=PlainEngine(self.network))
+
+    def inner_states(self, ids: Tokens) -> Array:
+        """The last layer's vector for each token, (tokens, width), always in float32."""
+
+        @torch.inference_mode()
+        def read() -> Array:
+            states: Array = self.network.base_model(torch.tensor([ids]))[0][0].numpy()
+            return states
+
+        return cores.run(read)
+
+    def advance(self, step: Step) -> tuple[Array, Any]:
+        return cores.batched(self.engine.advance, [step], _steps_fit)[0]
+
+
+def _rows_fit(rows: Sequence[Sequence[int]]) -> bool:
+    padded = len(rows) * max(map(len, rows))
+    return padded <= min(BATCH_TOKENS, 1.2 * sum(map(len, rows)))
+
+
+def _steps_fit(steps: Sequence[Step]) -> bool:
+    """Several visitors' next tokens cost little more than one's: the weights are read once."""
+    single = all(len(step.tokens) == 1 for step in steps)
+    return single and len(steps) * max(step.read for step in steps) <= BATCH_MEMORY
 
 
 def window(config: Any) -> int:
@@ -134,4 +170,10 @@ def load_transformer(folder: Path, auto_class: str, task: str) -> Transformer:
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text, not a control token
     special = {name: getattr(wrapper, f"{name}_token_id") for name in _SPECIAL}
-    return Transformer(network.eval(), tokenizer, special)
+    engine: Engine = PlainEngine(network.eval())
+    if not settings.float32():
+        from nlpdemo.models.engine.fast import fastest
+
+        engine = fastest(network, tokenizer.encode(_SAMPLE).ids[: window(network.config)])
+    kept = network if task in ("generation", "fill_mask") else None
+    return Transformer(kept, engine, network.config, network.num_parameters(), tokenizer, special)

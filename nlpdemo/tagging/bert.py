@@ -1,10 +1,11 @@
 """A BERT with a tagging head. It scores word pieces, and a word takes its first piece's score."""
 
+import math
 from bisect import bisect_right
 from pathlib import Path
 
-import torch
-from torch import Tensor
+import numpy as np
+from scipy.special import log_softmax
 
 from nlpdemo.errors import ModelError
 from nlpdemo.models.transformer import load_transformer
@@ -12,6 +13,7 @@ from nlpdemo.models.windows import windows
 from nlpdemo.tagging.bio import best_path, is_tag
 from nlpdemo.tagging.protocol import TaggedWord
 from nlpdemo.tagging.units import passages, tagging_units
+from nlpdemo.tagging.viterbi import Scores
 from nlpdemo.text.patterns import is_word
 from nlpdemo.text.spans import Span
 
@@ -23,7 +25,7 @@ OVERLAP = 40
 class BertTagger:
     def __init__(self, folder: Path) -> None:
         self.model = load_transformer(folder, "AutoModelForTokenClassification", "ner")
-        self.tags = self.model.labels
+        self.tags, self.eight_bit = self.model.labels, self.model.engine.eight_bit
         if "O" not in self.tags or not all(map(is_tag, self.tags)):
             raise ModelError("not_for_ner")
 
@@ -35,23 +37,23 @@ class BertTagger:
         for line, encoding, rows in zip(lines, encodings, scores, strict=True):
             words, pieces = first_pieces(tagging_units(line.text, language), encoding.offsets)
             word_rows = rows[pieces]  # (words, tags)
-            path = best_path(word_rows.numpy(), tags, [is_word(word.text) for word in words])
+            path = best_path(word_rows, tags, [is_word(word.text) for word in words])
             for word, row, best in zip(words, word_rows, path, strict=True):
                 start, end = line.start + word.start, line.start + word.end
-                tagged.append(TaggedWord(word.text, start, end, tags[best], float(row[best].exp())))
+                tagged.append(TaggedWord(word.text, start, end, tags[best], math.exp(row[best])))
         return tagged
 
-    def _score_pieces(self, lines: list[list[int]]) -> list[Tensor]:
+    def _score_pieces(self, lines: list[list[int]]) -> list[Scores]:
         """Log-probabilities, (pieces, tags) for each line. Windows split their overlap in half."""
         size = min(WINDOW, self.model.window)
         overlap = min(OVERLAP, size // 3)
         parts = [(i, w) for i, ids in enumerate(lines) for w in windows(len(ids), size, overlap)]
         logits = self.model.logits([lines[i][window.start : window.stop] for i, window in parts])
-        scores = [torch.zeros(len(ids), len(self.tags)) for ids in lines]
+        scores = [np.zeros((len(ids), len(self.tags))) for ids in lines]
         for (i, window), rows in zip(parts, logits, strict=True):
             skip = overlap // 2 if window.start else 0
             scores[i][window.start + skip : window.stop] = rows[1 + skip : 1 + len(window)]
-        return [rows.log_softmax(dim=1) for rows in scores]
+        return [log_softmax(rows, axis=1) for rows in scores]
 
 
 def first_pieces(units: list[Span], offsets: list[tuple[int, int]]) -> tuple[list[Span], list[int]]:

@@ -24,6 +24,10 @@ class Phrase:
     label: str
     parts: list["Phrase | Word"]
 
+    def __str__(self) -> str:
+        inside = (str(x) if isinstance(x, Phrase) else f"{x.text}/{x.tag}" for x in self.parts)
+        return f"({self.label} {' '.join(inside)})"
+
 
 @dataclass(frozen=True)
 class Rule:

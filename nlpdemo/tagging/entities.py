@@ -1,11 +1,11 @@
 """From a tag for each word to entities that are slices of the text."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+from nlpdemo import cores
 from nlpdemo.errors import ModelError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
@@ -32,6 +32,7 @@ class Entities:
     language: str
     labels: list[str]  # every kind of entity that the model knows
     seconds: float
+    eight_bit: bool  # the model's weights were rounded, for speed
 
 
 def find(model: store.Source, language: str) -> Entry:
@@ -52,16 +53,16 @@ def load_tagger(folder: Path) -> Tagger:
 def recognise(text: str, model: store.Source, language: str) -> Entities:
     entry = find(model, language)
     tagger = store.load(entry, load_tagger)
-    started = time.perf_counter()
+    started = cores.clock()
     words = tagger.tag(text, language)
-    seconds = time.perf_counter() - started
+    seconds = cores.clock() - started
     entities = []
     for label, first, after in chunks([word.tag for word in words]):
         start, end = words[first].start, words[after - 1].end
         confidence = fmean(word.probability for word in words[first:after])
         entities.append(Entity(text[start:end], start, end, label, confidence))
     labels = sorted({tag[2:] for tag in tagger.tags if tag != "O"})
-    return Entities(entities, words, entry.name, language, labels, seconds)
+    return Entities(entities, words, entry.name, language, labels, seconds, tagger.eight_bit)
 
 
 def disputes(answers: Sequence[Entities]) -> list[list[TaggedWord]]:

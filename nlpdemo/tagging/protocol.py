@@ -20,6 +20,7 @@ class TaggedWord(Span):
 
 class Tagger(Protocol):
     tags: list[str]
+    eight_bit: bool
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
         """Every word to the end of the text. In Chinese each character is tagged."""

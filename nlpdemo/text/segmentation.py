@@ -43,10 +43,11 @@ def segment(
     In full and search mode the words overlap.
     """
     offsets: list[tuple[int, int]] = []
-    segmenter = _segmenter(dictionary) if HAN.search(text) else None
+    segmenter = None
     for start, end in track(_blocks(text), "reading"):
         block = narrow(text[start:end])
-        if segmenter and HAN.search(block):
+        if len(block) > 1 and HAN.search(block):
+            segmenter = segmenter or _segmenter(dictionary)
             for at in track(range(start, end, LONGEST_BLOCK), "reading"):
                 part = block[at - start :][:LONGEST_BLOCK]
                 offsets += [(at + i, at + j) for i, j in _cut(segmenter, part, mode, hmm)]

@@ -42,7 +42,7 @@ ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
 
 def register() -> None:
     for function, models in ENDPOINTS.items():
-        add_endpoint(_endpoint(function, models), api_name=function.__name__, concurrency_limit=2)
+        add_endpoint(_endpoint(function, models), api_name=function.__name__, concurrency_limit=8)
 
 
 def _endpoint(function: Callable[..., Any], models: tuple[str, ...]) -> Callable[..., Any]:

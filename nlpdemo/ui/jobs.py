@@ -6,26 +6,49 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from nlpdemo import progress
+from nlpdemo import limits, progress
+from nlpdemo.errors import InputError
 from nlpdemo.progress import Progress
 
 View = dict[str, Any]  # new values for a tab's outputs and fields, by name
 
 TICK_SECONDS = 0.25
+FRAME_SECONDS = 0.1  # between two drawings of one job, and a little more for each other job
+FRAME_SECONDS_EACH = 0.02
+
+_running: set["Job"] = set()
 
 
 class _Stopped(BaseException):
     """Unwinds the work. No `except Exception` on the way may take it for a failure."""
 
 
+class Lane:
+    """One kind of job on one tab. A few run, some more wait, and the rest are turned away."""
+
+    def __init__(self, at_once: int) -> None:
+        self.turns = threading.Semaphore(at_once)
+        self.places = threading.Semaphore(limits.WAITING)
+
+
 class Job:
-    def __init__(self, work: Callable[[], Iterator[View]], turns: threading.Semaphore) -> None:
+    def __init__(
+        self, work: Callable[[], Iterator[View]], lane: Lane, replaces: "Job | None" = None
+    ) -> None:
+        if len(_running) >= limits.JOBS or not lane.places.acquire(blocking=False):
+            raise InputError("busy")
+        if replaces:
+            replaces.wrap_up()
+        _running.add(self)
         self.progress = Progress("waiting")
         self.stopped = False
+        self.finished = False  # the last of its views has been taken
+        self.error: Exception | None = None
         self._wrapping_up = False
-        self._results: queue.SimpleQueue[View | Exception | None] = queue.SimpleQueue()
+        self._ended = threading.Event()
+        self._views: queue.SimpleQueue[View] = queue.SimpleQueue()
         request = contextvars.copy_context()  # ZeroGPU finds the visitor's quota through it
-        threading.Thread(target=request.run, args=[self._run, work, turns], daemon=True).start()
+        threading.Thread(target=request.run, args=[self._run, work, lane], daemon=True).start()
 
     def stop(self) -> None:
         """Nothing more is drawn, and the work ends when it next reports progress."""
@@ -39,40 +62,36 @@ class Job:
             self.stop()
 
     def views(self) -> Iterator[View]:
-        """What the work has drawn since the last time: nothing, if a tick passed without news."""
-        while True:
-            last_round = self.stopped  # one more, for what was drawn just before the stop
-            try:
-                results = [self._results.get(timeout=TICK_SECONDS)]
-            except queue.Empty:
-                results = []
-            while not self._results.empty():
-                results.append(self._results.get())
-            if results != [None]:
-                yield {k: v for r in results if isinstance(r, dict) for k, v in r.items()}
-            if results and isinstance(results[-1], Exception):
-                raise results[-1]
-            if last_round or (results and results[-1] is None):
-                return
+        """All that the work has drawn in each frame, which may be nothing."""
+        while not self.finished:
+            ended = self._ended.wait(FRAME_SECONDS + FRAME_SECONDS_EACH * (len(_running) - 1))
+            self.finished = ended or self.stopped
+            view: View = {}
+            while not self._views.empty():
+                view |= self._views.get()
+            yield view
 
-    def _run(self, work: Callable[[], Iterator[View]], turns: threading.Semaphore) -> None:
-        while not turns.acquire(timeout=TICK_SECONDS):
-            if self.stopped:
-                return
+    def _run(self, work: Callable[[], Iterator[View]], lane: Lane) -> None:
         progress.listener.set(self._hear)
         try:
-            self._hear(Progress("reading"))
-            for view in work():
-                if self.stopped:
-                    return
-                self._results.put(view)
-            self._results.put(None)
+            while not lane.turns.acquire(timeout=TICK_SECONDS):
+                self._hear(self.progress)
+            try:
+                self._hear(Progress("reading"))
+                for view in work():
+                    if self.stopped:
+                        break
+                    self._views.put(view)
+            finally:
+                lane.turns.release()
         except _Stopped:
             pass
         except Exception as error:
-            self._results.put(error)
+            self.error = error
         finally:
-            turns.release()
+            lane.places.release()
+            _running.discard(self)
+            self._ended.set()
 
     def _hear(self, latest: Progress) -> None:
         if self.stopped:

@@ -26,6 +26,7 @@ class Visit:
 
     def __init__(self, open_tab: str) -> None:
         self.open_tab = open_tab
+        self.switches = 0  # of language, counting the arrival
         self.tabs: defaultdict[str, TabState] = defaultdict(TabState)
 
 
@@ -61,6 +62,11 @@ class Page:
         self.wording[component] = words
         return component
 
-    def reword(self, language: str) -> dict[Any, Any]:
-        t = Strings(language)
+    def add_html(self, template: str, values: dict[str, Any] | None = None, **options: Any) -> Any:
+        def words(t: Strings) -> dict[str, Any]:
+            return {"value": t.render(template, **(values or {}))}
+
+        return self.add_worded(gr.HTML, words, apply_default_css=False, **options)
+
+    def reword(self, t: Strings) -> dict[Any, Any]:
         return {component: gr.update(**words(t)) for component, words in self.wording.items()}

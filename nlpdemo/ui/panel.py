@@ -1,42 +1,21 @@
 """The widgets that every tab is laid out from. Fields and outputs are known by name."""
 
-import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import gradio as gr
 
 from nlpdemo import limits
-from nlpdemo.corpora.sources import SAMPLES, sample_text
+from nlpdemo.errors import InputError
+from nlpdemo.ui.examples import examples
 from nlpdemo.ui.page import Page
-
-_PICK, _NOTICE = (
-    (Path(__file__).parent / "static" / name).read_text("utf-8")
-    for name in ("pick.js", "notice.js")
-)
-
-
-@dataclass(frozen=True)
-class Example:
-    label: dict[str, str]  # by language
-    fields: dict[str, Any]
-    opens: Sequence[str] = ()  # the tab opens with it, for these interface languages
-    fails: bool = False  # it shows the method going wrong
 
 
 @cache
-def examples(tab: str) -> list[Example]:
-    """A field's value may be `{ sample = "name" }`, for the text of samples/name.txt."""
-    found = []
-    for entry in tomllib.loads((SAMPLES / "examples.toml").read_text("utf-8"))[tab]:
-        for name, value in entry["fields"].items():
-            if isinstance(value, dict):
-                entry["fields"][name] = sample_text(value["sample"])
-        found.append(Example(**entry))
-    return found
+def script(name: str) -> str:
+    return (Path(__file__).parent / "static" / f"{name}.js").read_text("utf-8")
 
 
 class Panel:
@@ -46,7 +25,18 @@ class Panel:
         self.outputs: dict[str, Any] = {}
         self.pickable: list[str] = []  # the outputs whose clicks go to the tab's `show`
         self.triggers: list[Any] = []  # each runs the tab
-        self.example_buttons: list[tuple[Any, Example]] = []
+        self.frame: dict[str, Any] = {}  # what every tab has: its heading, examples, lesson, …
+
+    def heading(self) -> None:
+        """The sentence that says what is shown, the tools, and the places where they draw."""
+        self.frame["heading"] = self.page.add_html(
+            "heading",
+            {"tab": self.tab},
+            elem_id=f"{self.tab}-heading",
+            js_on_load=script("pick") + script("downloads"),
+        )
+        self.frame["lesson"] = self._html("lesson", script("pick"))
+        self.frame["dialog"] = self._html("dialog", script("dialog"), "dialog-holder")
 
     def field(
         self, kind: Any, name: str, choices: Sequence[str] = (), runs: bool = True, **options: Any
@@ -81,12 +71,10 @@ class Panel:
             gr.Radio, name, choices, container=False, elem_classes=f"segments {classes}".split()
         )
 
-    def stepper(self, name: str, last: int, value: int, first: int = 0, classes: str = "") -> None:
+    def stepper(self, name: str, last: int, value: int, first: int = 0) -> None:
         """A slim slider, for moving through the steps of an algorithm."""
-        options = {"minimum": first, "maximum": last, "step": 1, "value": value, "container": False}
-        self.field(
-            gr.Slider, name, buttons=[], elem_classes=["stepper", *classes.split()], **options
-        )
+        options = {"minimum": first, "maximum": last, "step": 1, "value": value}
+        self.field(gr.Slider, name, buttons=[], elem_classes="stepper", **options)
 
     def language_field(self) -> None:
         self.field(gr.Radio, "language", ["auto", "english", "chinese"])
@@ -106,13 +94,17 @@ class Panel:
 
     def examples(self) -> None:
         """The row of examples, and under it the place for errors and progress."""
-        with gr.Row(elem_classes="examples"):
-            for example in examples(self.tab):
-                self._example_button(example)
+        self.frame["example_row"] = self.page.add_html(
+            "examples",
+            {"examples": examples(self.tab)},
+            elem_id=f"{self.tab}-example-row",
+            elem_classes="example-row",
+            js_on_load=script("pick"),
+        )
         self.notice = gr.HTML(
             elem_id=f"{self.tab}-notice",
             elem_classes="output",
-            js_on_load=f"const UPLOAD_BYTES = {limits.UPLOAD_BYTES};\n{_NOTICE}",
+            js_on_load=f"const UPLOAD_BYTES = {limits.UPLOAD_BYTES};\n{script('notice')}",
         )
         with gr.Row(elem_classes="status"):
             self.status = gr.HTML(elem_id=f"{self.tab}-status")
@@ -127,10 +119,7 @@ class Panel:
 
     def output(self, name: str, pickable: bool = True) -> None:
         self.pickable += [name] if pickable else []
-        identity = f"{self.tab}-{name}"
-        self.outputs[name] = gr.HTML(
-            elem_id=identity, elem_classes="output", js_on_load=_PICK, apply_default_css=False
-        )
+        self.outputs[name] = self._html(name, script("pick"))
 
     def plot(self, name: str) -> None:
         self.outputs[name] = gr.Plot(show_label=False, elem_id=f"{self.tab}-{name}")
@@ -140,26 +129,72 @@ class Panel:
 
     def folded(self, name: str) -> Any:
         return self.page.add(
-            gr.Accordion, f"{self.tab}.{name}", open=False, elem_id=f"{self.tab}-{name}"
+            gr.Accordion,
+            f"{self.tab}.{name}",
+            open=False,
+            elem_id=f"{self.tab}-{name}",
+            elem_classes="folded",
         )
 
     def explanation(self) -> None:
-        with self.page.add(gr.Accordion, "common.how", open=False):
+        with self.page.add(gr.Accordion, "common.how", open=False, elem_classes="folded"):
             self.text("how")
 
-    def _example_button(self, example: Example) -> None:
-        button = self.page.add_worded(
-            gr.Button,
-            lambda t: {
-                "value": t(
-                    "common.fails" if example.fails else "common.example",
-                    label=example.label[t.language],
-                )
-            },
-            size="sm",
-            elem_classes="fails" if example.fails else None,
+    def components(self, values: dict[str, Any]) -> dict[Any, Any]:
+        """From values by name to values by component."""
+        named = self.frame | self.outputs | self.fields
+        return {named[name]: value for name, value in values.items()}
+
+    def opening(self, language: str) -> dict[str, Any]:
+        """Every field's value when the page opens."""
+        example = next(e for e in examples(self.tab) if language in e.opens)
+        return {name: field.value for name, field in self.fields.items()} | example.fields
+
+    @cached_property
+    def resets(self) -> dict[str, Any]:
+        """An example resets each choice that any example makes, so it always looks the same."""
+        named = {name for example in examples(self.tab) for name in example.fields} | {"language"}
+        values = {name: field.value for name, field in self.fields.items() if name in named}
+        return {name: value for name, value in values.items() if value not in (None, "")}
+
+    def checked(self, values: dict[str, Any]) -> dict[str, Any]:
+        """From a link or a lesson: only what could have been typed or chosen in these fields."""
+        for name, value in values.items():
+            if name not in self.fields:
+                raise InputError("unknown_field", name=name[:40], names=list(self.fields))
+            _check(name, self.fields[name], value)
+        return values
+
+    def _html(self, name: str, code: str, classes: str = "") -> Any:
+        return gr.HTML(
+            elem_id=f"{self.tab}-{name}",
+            elem_classes=["output", *classes.split()],
+            js_on_load=code,
+            apply_default_css=False,
         )
-        self.example_buttons.append((button, example))
+
+
+def _check(name: str, field: Any, value: Any) -> None:
+    def rows_of(kind: type | tuple[type, ...], rows: Any) -> bool:
+        return isinstance(rows, list) and all(isinstance(row, kind) for row in rows)
+
+    if isinstance(field, gr.Slider):
+        limits.check_number(name, value, field.minimum, field.maximum)
+    elif isinstance(field, gr.Radio | gr.Dropdown | gr.CheckboxGroup):
+        several = isinstance(field, gr.CheckboxGroup)
+        if several and not isinstance(value, list):
+            raise InputError("bad_field", name=name)
+        for choice in value if several else [value]:
+            limits.check_choice(name, choice, [str(own) for _, own in field.choices])
+    elif isinstance(field, gr.Dataframe):
+        cells = (str, int, float, type(None))
+        if not (rows_of(list, value) and all(len(x) == 3 and rows_of(cells, x) for x in value)):
+            raise InputError("bad_field", name=name)
+        limits.check_count(len(value), limits.RULES, "too_many_lines")
+    else:
+        kinds = {gr.Textbox: (str,), gr.Number: (int, float), gr.Checkbox: (bool,)}[type(field)]
+        if value is not None and type(value) not in kinds:
+            raise InputError("bad_field", name=name)
 
 
 def text_language(choice: str) -> str | None:

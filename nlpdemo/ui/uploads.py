@@ -69,7 +69,9 @@ class IntoBox:
     most_characters: int
 
     def wire(self, wiring: Wiring, button: Any) -> Wiring:
-        action = Action(self.work, clears=wiring.panel.outputs)
+        action = Action(
+            self.work, clears=(outputs := wiring.panel.outputs), draws=[*outputs, self.box]
+        )
         wiring.on([button.upload], action, given=button)
         wiring.on_pick(["file"], action)
         return wiring

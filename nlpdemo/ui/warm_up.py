@@ -2,14 +2,34 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from functools import partial
 from itertools import product
 
 from nlpdemo import api
 from nlpdemo.errors import NlpdemoError
+from nlpdemo.tokenization.pipeline import preprocess
 
-_WORDS = {"en": "good", "zh": "好"}
+FIRST_TAB_SECONDS = 3.0  # left to whoever is opening the page, before torch is imported
+
+_TEXTS = {"en": "good", "zh": "天气"}
+_FIRST_TAB: list[Callable[[str], object]] = [
+    partial(api.tokenize, tokenizer="wordpiece"),
+    partial(api.tokenize, tokenizer="bpe"),
+    api.tokenize,
+]
+_LATER_TABS: list[Callable[[str], object]] = [
+    lambda text: preprocess([text], ["stem"], False),
+    api.neighbors,
+    partial(api.sentiment, model="lstm"),
+    api.sentiment,
+    api.entities,
+    api.next_tokens,
+    api.parts_of_speech,
+    api.attention,
+    *(partial(api.entities, model=model) for model in ("lookup", "hmm", "crf")),
+]
 
 
 def start() -> None:
@@ -18,18 +38,11 @@ def start() -> None:
 
 def _use_each_model() -> None:
     """In the order of the tabs. A model that fails is tried again when a visitor asks for it."""
-    tasks: list[Callable[[str], object]] = [
-        api.tokenize,
-        partial(api.tokenize, tokenizer="wordpiece"),
-        api.neighbors,
-        partial(api.sentiment, model="lstm"),
-        api.sentiment,
-        api.entities,
-        api.next_tokens,
-        api.attention,
-    ]
-    for task, word in product(tasks, _WORDS.values()):
-        try:
-            task(word)
-        except NlpdemoError as error:
-            logging.getLogger(__name__).warning("%s", error)
+    for tasks, pause in ((_FIRST_TAB, FIRST_TAB_SECONDS), (_LATER_TABS, 0)):
+        for task, text in product(tasks, _TEXTS.values()):
+            try:
+                task(text)
+            except NlpdemoError as error:
+                logging.getLogger(__name__).warning("%s", error)
+        time.sleep(pause)
+    print("The warm-up has ended.", flush=True)

@@ -1,7 +1,6 @@
 """Connects a panel's widgets to the functions that draw its results."""
 
 import logging
-import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
@@ -12,13 +11,14 @@ import gradio as gr
 
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.text.files import too_large
-from nlpdemo.ui.jobs import TICK_SECONDS, Job, View
+from nlpdemo.ui.jobs import TICK_SECONDS, Job, Lane, View
 from nlpdemo.ui.page import INTERNAL, TabState, Visit
-from nlpdemo.ui.panel import Example, Panel, examples
+from nlpdemo.ui.panel import Panel
 from nlpdemo.ui.strings import Strings
 
 Data = dict[Any, Any]  # Gradio's inputs or updates, by component
-JOBS_AT_ONCE = 4  # in each lane of each tab
+JOBS_AT_ONCE = 8  # in each lane of each tab
+QUIET_SECONDS = 0.5  # between two frames that have nothing new but progress
 UNQUEUED = INTERNAL | {"queue": False}
 
 
@@ -56,6 +56,7 @@ class Action:
     lane: str = "main"  # a job replaces the visitor's earlier one in its lane, and no other
     clears: Collection[str] = ()  # the outputs that must not stand under its error message
     tells: str | None = None  # the output for that message, if the top of the tab is too far away
+    draws: Collection[str] | None = None  # all that it sets, if not what the tab's `show` does
 
 
 def _refuse_upload(_: Any, context: Context) -> Iterator[View]:
@@ -63,88 +64,94 @@ def _refuse_upload(_: Any, context: Context) -> Iterator[View]:
 
 
 class Wiring:
-    """`show` draws the tab. So do its button, fields and examples, unless they have a `run`."""
+    """`show` draws the tab. So do its button, fields and examples, unless they have a `run`.
 
-    def __init__(self, panel: Panel, form: Any, show: Any, run: Action | None = None) -> None:
+    `writes` are the fields that they may set. `as_shown` gives the form that makes the result on
+    the page again, where the fields alone would not; `check_shareable` may refuse it a link.
+    """
+
+    def __init__(
+        self,
+        panel: Panel,
+        form: Any,
+        show: Any,
+        run: Action | None = None,
+        writes: Collection[str] = (),
+        as_shown: Callable[[Any, Context], Any] = lambda form, _: form,
+        check_shareable: Callable[[Any], None] = lambda _: None,
+    ) -> None:
         self.panel, self.page, self.form = panel, panel.page, form
+        self.as_shown, self.check_shareable = as_shown, check_shareable
         self.show = show if isinstance(show, Action) else Action(show, clears=panel.outputs)
         self.run = run or self.show
-        self.turns = defaultdict[str, threading.Semaphore](
-            lambda: threading.Semaphore(JOBS_AT_ONCE)
-        )
-        # An example resets each choice that any example makes, so that it always looks the same.
-        named = {name for example in examples(panel.tab) for name in example.fields}
-        named |= {"language"} & panel.fields.keys()
-        values = {name: panel.fields[name].value for name in named}
-        self.defaults = {name: value for name, value in values.items() if value not in (None, "")}
+        self.drawn = [*panel.outputs, *writes]
+        self.drawn_in = gr.State(0)  # the shell changes it to have the tab drawn
+        self.lanes = defaultdict[str, Lane](lambda: Lane(JOBS_AT_ONCE))
 
         self.on(panel.triggers, self.run)
         self.on_pick(panel.pickable, self.show)
-        for button, example in panel.example_buttons:
-            # Run as a second step: the click may also end an edit, whose run must not come last.
-            fill = self._filler(example)
-            filled = button.click(fill, None, list(panel.fields.values()), **UNQUEUED)
-            filled.then(self._listener(self.run), **self._options())
-        self._on_select([panel.notice], Action(_refuse_upload, lane="refusal"))
+        self.on_select([panel.notice], Action(_refuse_upload, "refusal", draws=()))
+        self.drawn_in.change(self._refresh, **self._options(self.show))
         panel.stop.click(self.stop, self.page.visit, **UNQUEUED)
 
     def on(self, triggers: list[Any], action: Action, given: Any = None) -> Any:
         """`given` is a component whose value only this action needs."""
-        return gr.on(triggers, self._listener(action, given), **self._options(given))
+
+        def listen(data: Data) -> Iterator[Data]:
+            yield from self._draw(action, data, given=data.get(given))
+
+        return gr.on(triggers, listen, **self._options(action, given))
 
     def on_pick(self, outputs: list[str], action: Action) -> Any:
-        return self._on_select([self.panel.outputs[name] for name in outputs], action)
+        return self.on_select([self.panel.outputs[name] for name in outputs], action)
 
-    def _on_select(self, components: list[Any], action: Action) -> Any:
+    def on_select(self, components: list[Any], action: Action) -> Any:
         def pick(data: Data, event: gr.EventData) -> Iterator[Data]:
             yield from self._draw(action, data, picked=dict(event.picked))
 
-        return gr.on([component.select for component in components], pick, **self._options())
+        return gr.on([component.select for component in components], pick, **self._options(action))
+
+    def run_after(self, event: Any, wanted: Callable[[TabState], bool]) -> None:
+        def follow(data: Data) -> Iterator[Data]:
+            asked = wanted(data[self.page.visit].tabs[self.panel.tab])
+            yield from self._draw(self.run, data) if asked else [self._no_change()]
+
+        event.then(follow, **self._options(self.run))
 
     def refresh_on(self, tab: Any) -> None:
         def select(data: Data) -> Iterator[Data]:
             data[self.page.visit].open_tab = self.panel.tab
             yield from self._refresh(data)
 
-        tab.select(select, **self._options())
-
-    def refresh_after(self, event: Any) -> None:
-        event.then(self._refresh, **self._options())
-
-    def opening_values(self, language: str) -> Data:
-        example = next(e for e in examples(self.panel.tab) if language in e.opens)
-        return self._components(self.defaults | example.fields)
+        tab.select(select, **self._options(self.show))
 
     def stop(self, visit: Visit) -> None:
         for job in list(visit.tabs[self.panel.tab].jobs.values()):
             job.wrap_up()
 
-    def _options(self, given: Any = None) -> dict[str, Any]:
+    def _options(self, action: Action, given: Any = None) -> dict[str, Any]:
+        """Gradio builds each output anew for each frame, even to skip it. So they are few."""
         panel = self.panel
         inputs = {self.page.visit, self.page.language, *panel.fields.values(), given} - {None}
-        outputs = [panel.notice, panel.status, *panel.outputs.values(), *panel.fields.values()]
+        drawn = panel.components(
+            dict.fromkeys(self.drawn if action.draws is None else action.draws)
+        )
         return INTERNAL | {
             "inputs": inputs,
-            "outputs": outputs,
+            "outputs": [panel.notice, panel.status, *drawn],
             "trigger_mode": "multiple",
             "concurrency_limit": None,  # jobs wait for a turn themselves, and can say so
         }
 
-    def _listener(self, action: Action, given: Any = None) -> Callable[[Data], Iterator[Data]]:
-        def listen(data: Data) -> Iterator[Data]:
-            yield from self._draw(action, data, given=data.get(given))
-
-        return listen
-
-    def _filler(self, example: Example) -> Callable[[], Data]:
-        return lambda: self._components(self.defaults | example.fields)
+    def _no_change(self) -> Data:
+        return {self.panel.status: gr.skip()}
 
     def _refresh(self, data: Data) -> Iterator[Data]:
         """Draw the tab if it is open, and has not been drawn in the interface's language."""
         visit, language = data[self.page.visit], data[self.page.language]
         drawn = visit.tabs[self.panel.tab].language
         if visit.open_tab != self.panel.tab or language in (None, drawn):
-            yield {self.panel.status: gr.skip()}
+            yield self._no_change()
         else:
             yield from self._draw(self.show, data, redrawing=drawn is not None)
 
@@ -152,43 +159,48 @@ class Wiring:
         state: TabState = data[self.page.visit].tabs[self.panel.tab]
         state.language = "zh" if data[self.page.language] == "zh" else "en"
         earlier = state.jobs.get(action.lane)
-        context = Context(state, interrupting=bool(earlier and not earlier.stopped), **situation)
+        cut_short = bool(earlier and not earlier.stopped)
+        context = Context(state, interrupting=cut_short, **situation)
         form = self.form(**{name: data[component] for name, component in self.panel.fields.items()})
-        if earlier:
-            earlier.wrap_up()
-        job = Job(lambda: action.work(form, context), self.turns[action.lane])
+        try:
+            job = Job(lambda: action.work(form, context), self.lanes[action.lane], earlier)
+        except NlpdemoError as busy:
+            message = busy.message(state.language)
+            yield {self.panel.notice: context.t.render("notice", message=message, calm=False)}
+            return
         state.jobs[action.lane] = job
         try:
             for update in self._follow(job, action, context):
                 # A job that a newer one has stopped must leave the page to it.
                 ousted = job.stopped and state.jobs[action.lane] is not job
-                yield update if not ousted else {self.panel.status: gr.skip()}
+                yield self._no_change() if ousted else update
         finally:
             job.stop()  # also when the visitor has closed the page
 
     def _follow(self, job: Job, action: Action, context: Context) -> Iterator[Data]:
-        started, drawn, message = time.monotonic(), set[str](), ""
+        started = sent = time.monotonic()
+        drawn = set[str]()
         opening = {self.panel.notice: ""}  # only once, as a job in another lane may have news
-        try:
-            for view in job.views():
-                drawn |= view.keys()
-                slow = time.monotonic() - started >= TICK_SECONDS
+        for view in job.views():
+            drawn |= view.keys()
+            now, update = time.monotonic(), opening | self.panel.components(view)
+            slow = now - started >= TICK_SECONDS
+            if not job.finished and (view or (slow and (opening or now - sent >= QUIET_SECONDS))):
                 status = context.t.render("status", progress=job.progress) if slow else ""
-                yield self._components(view) | {self.panel.status: status} | opening
-                opening = {}
-            message = context.t("common.stopped") if job.stopped else ""
-        except NlpdemoError as error:
-            message = error.message(context.t.language)
-        except Exception:
-            logging.getLogger(__name__).exception("The %s tab failed", self.panel.tab)
-            message = context.t("common.failed")
-        closing = opening | {self.panel.status: ""}
-        if message:
-            closing |= self._components({name: None for name in action.clears if name not in drawn})
+                yield update | {self.panel.status: status}
+                opening, sent = {}, now
+        update[self.panel.status] = ""
+        if message := _ending(job, t := context.t):
+            update |= self.panel.components(dict.fromkeys(set(action.clears) - drawn))
             place = self.panel.outputs[action.tells] if action.tells else self.panel.notice
-            closing[place] = context.t.render("notice", message=message, calm=job.stopped)
-        yield closing
+            update[place] = t.render("notice", message=message, calm=job.stopped)
+        yield update
 
-    def _components(self, view: View) -> Data:
-        named = self.panel.outputs | self.panel.fields
-        return {named[name]: value for name, value in view.items()}
+
+def _ending(job: Job, t: Strings) -> str:
+    if isinstance(job.error, NlpdemoError):
+        return job.error.message(t.language)
+    if job.error:
+        logging.getLogger(__name__).error("A tab failed", exc_info=job.error)
+        return t("common.no_memory" if isinstance(job.error, MemoryError) else "common.failed")
+    return t("common.stopped") if job.stopped else ""

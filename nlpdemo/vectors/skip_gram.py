@@ -18,7 +18,7 @@ EPOCHS = 30
 WIDEST_WINDOW = 5
 MOST_NEGATIVES = 10
 MOST_WORDS = 2000  # the commonest; the rest are left out of their sentences
-LEARNING_RATE = 0.3
+LEARNING_RATE = 0.25  # at first; it falls to nothing
 BATCHES = 100  # in an epoch, at most
 SEED = 0
 
@@ -72,11 +72,12 @@ def train(corpus: str, window: int = 2, negatives: int = 5) -> Run:
     vectors = random.normal(0, 0.001, (len(rows), DIMENSIONS)).astype(np.float32)
     contexts = np.zeros_like(vectors)
     history, losses, drawn = [unit(vectors)], [], []
-    for _ in track(range(EPOCHS), "learning"):
+    for epoch in track(range(EPOCHS), "learning"):
         false = random.choice(len(rows), (len(pairs), negatives), p=noise / noise.sum())
         others = np.hstack([pairs[:, 1:2], false])
         batches = np.array_split(random.permutation(len(pairs)), min(BATCHES, len(pairs)))
-        loss = sum(step(vectors, contexts, pairs[batch, 0], others[batch]) for batch in batches)
+        rate = LEARNING_RATE * (1 - epoch / EPOCHS)
+        loss = sum(step(vectors, contexts, pairs[i, 0], others[i], rate) for i in batches)
         history.append(unit(vectors))
         losses.append(loss / len(pairs))
         drawn = drawn or [false.astype(np.int16)]
@@ -94,19 +95,19 @@ def window_pairs(sentences: list[list[int]], window: int) -> Rows:
     return np.array(pairs, np.int32)
 
 
-def step(vectors: Matrix, contexts: Matrix, centres: Rows, others: Rows) -> float:
+def step(vectors: Matrix, contexts: Matrix, centres: Rows, others: Rows, rate: float) -> float:
     """Descend on −ln σ(v·c) − Σ ln σ(−v·n). In `others`, c is first and the negatives follow."""
     v, u = vectors[centres], contexts[others]  # (batch, dimensions), (batch, others, dimensions)
     signs = np.where(np.arange(others.shape[1]) == 0, 1, -1).astype(np.float32)
     losses = np.logaddexp(0, -signs * np.einsum("bd,bod->bo", v, u))  # (batch, others)
     pulls = signs * (1 - np.exp(-losses))  # towards a neighbour, away from a negative
-    _move(vectors, centres, np.einsum("bo,bod->bd", pulls, u))
-    _move(contexts, others.ravel(), (pulls[:, :, None] * v[:, None]).reshape(-1, v.shape[1]))
+    _move(vectors, centres, rate * np.einsum("bo,bod->bd", pulls, u))
+    _move(contexts, others.ravel(), (rate * pulls[:, :, None] * v[:, None]).reshape(-1, v.shape[1]))
     return float(losses.sum())
 
 
 def _move(matrix: Matrix, rows: Rows, directions: Matrix) -> None:
     """A word that is in the batch many times moves by their mean, or "the" would fly off."""
-    rates = (LEARNING_RATE / np.bincount(rows)[rows, None]).astype(matrix.dtype)
+    rates = (1 / np.bincount(rows)[rows, None]).astype(matrix.dtype)
     cells = rows[:, None] * matrix.shape[1] + np.arange(matrix.shape[1])
     np.add.at(matrix.reshape(-1), cells.ravel(), (rates * directions).ravel())

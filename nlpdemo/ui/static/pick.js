@@ -1,7 +1,10 @@
 // A click on anything with `data-pick` reaches Python as the event "select", with that JSON.
 element.addEventListener("click", (event) => {
   const target = event.target.closest("[data-pick]");
-  if (target) trigger("select", { picked: JSON.parse(target.dataset.pick) });
+  if (!target) return;
+  const picked = JSON.parse(target.dataset.pick);
+  if (picked.tool === "share") picked.page = location.origin + location.pathname;
+  trigger("select", { picked });
 });
 // A token in running text is a span, since a button could not wrap or keep its spaces.
 element.addEventListener("keydown", (event) => {

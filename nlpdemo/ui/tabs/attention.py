@@ -10,12 +10,14 @@ import gradio as gr
 from nlpdemo import api, limits
 from nlpdemo.attention import reading
 from nlpdemo.attention.gaps import GAP
+from nlpdemo.attention.heads import Attention
 from nlpdemo.attention.senses import senses
 from nlpdemo.errors import InputError
 from nlpdemo.text.language import model_language
 from nlpdemo.ui import plots
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel, text_language
+from nlpdemo.ui.recent import recent
 from nlpdemo.ui.thumbnails import thumbnails
 from nlpdemo.ui.wiring import Context, Wiring
 
@@ -80,9 +82,9 @@ def _heads(form: Form, context: Context) -> View:
     model = limits.check_choice("model", form.model, reading.MODELS)
     asked = (text, model, model_language(text, text_language(form.language)))
     if memory.get("asked") != asked:
-        found = reading.attention(*asked, SHOWN_TOKENS)
+        found, pictures = recent(_look_inside, *asked)
         place = dict(zip(PLACE, found.striking(), strict=True))
-        memory |= {"asked": asked, "found": (found, thumbnails(found.weights)), "place": place}
+        memory |= {"asked": asked, "found": (found, pictures), "place": place}
     else:
         sizes = zip(PLACE, memory["found"][0].weights.shape, strict=True)
         memory["place"] |= {
@@ -94,6 +96,11 @@ def _heads(form: Form, context: Context) -> View:
         "result": t.render("heads", found=found, pictures=pictures, **place),
         "working": t.render("head_working", found=found, pair=pair, most=SHOWN_NUMBERS, **place),
     }
+
+
+def _look_inside(text: str, model: str, language: str) -> tuple[Attention, list[list[str]]]:
+    found = reading.attention(text, model, language, SHOWN_TOKENS)
+    return found, thumbnails(found.weights)
 
 
 def _mask(form: Form, context: Context) -> View:

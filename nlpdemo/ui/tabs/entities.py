@@ -21,6 +21,7 @@ from nlpdemo.tagging.viterbi import viterbi
 from nlpdemo.text.language import model_language
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel, text_language
+from nlpdemo.ui.recent import recent
 from nlpdemo.ui.wiring import Context, Wiring
 
 SHOWN_TAGS = 300
@@ -98,7 +99,7 @@ def _crf(text: str, language: str, context: Context) -> Iterator[str]:
 
 
 def _answer(text: str, model: str, language: str) -> dict[str, Any]:
-    result = api.entities(text, model, language)
+    result = recent(api.entities, text, model, language)
     return {
         "result": result,
         "pieces": interleave(text, result.entities),

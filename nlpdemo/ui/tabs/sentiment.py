@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlpdemo import api, limits
-from nlpdemo.classification.attribution import Attribution, leave_one_out
-from nlpdemo.classification.sentiment import MODELS, Verdict, catalog_key, find, load_classifier
+from nlpdemo.classification.attribution import Attribution, explain
+from nlpdemo.classification.sentiment import MODELS, Verdict, catalog_key, find
 from nlpdemo.errors import InputError, NlpdemoError
 from nlpdemo.models import store
 from nlpdemo.models.folder import Score
@@ -14,6 +14,7 @@ from nlpdemo.progress import track
 from nlpdemo.text.language import model_language
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel, text_language
+from nlpdemo.ui.recent import recent
 from nlpdemo.ui.strings import Strings
 from nlpdemo.ui.uploads import IntoBox
 from nlpdemo.ui.wiring import Context, Wiring
@@ -77,7 +78,7 @@ def _one_text(text: str, language: str, t: Strings) -> Iterator[View]:
     yield cards()
     for model in MODELS:
         try:
-            verdicts[model] = api.sentiment(text, model, language)
+            verdicts[model] = recent(api.sentiment, text, model, language)
             if store.is_replaced(catalog_key(model, language)):
                 replaced.add(model)
         except NlpdemoError as error:  # the other model may still have a verdict
@@ -85,8 +86,7 @@ def _one_text(text: str, language: str, t: Strings) -> Iterator[View]:
         yield cards()
     yield {"scoreboard": _scoreboard([(model, language) for model in verdicts], t)}
     for model, verdict in verdicts.items():
-        classifier = store.load(find(model, language), load_classifier)
-        reasons[model] = leave_one_out(classifier, text, verdict.explained_label)
+        reasons[model] = recent(explain, text, model, language, verdict.explained_label)
         yield cards()
 
 

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterator
+from dataclasses import replace
 
 import gradio as gr
 
@@ -62,7 +63,12 @@ def build(panel: Panel) -> Wiring:
             panel.field(gr.Textbox, "seed", max_lines=1)
         panel.language_field()
     panel.explanation()
-    return Wiring(panel, Form, show)
+    return Wiring(panel, Form, show, writes=["prompt"], as_shown=with_seed)
+
+
+def with_seed(form: Form, context: Context) -> Form:
+    """An empty seed box meant the seed that was drawn for the text on the page."""
+    return replace(form, seed=(form.seed or "").strip() or str(context.memory.get("seed", "")))
 
 
 def _rules(panel: Panel) -> None:

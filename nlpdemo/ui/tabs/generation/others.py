@@ -6,10 +6,10 @@ from typing import Any
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.generation import chatbot, decoding
 from nlpdemo.generation.beams import search, winning_places
+from nlpdemo.generation.choice import NEURAL
 from nlpdemo.generation.surprise import score_text
 from nlpdemo.ui.tabs.generation.request import Parts, Request
 
-COMPARED = {"zh": ("ngram", "lstm", "gpt2"), "en": ("ngram", "gpt2")}
 COMPARED_CANDIDATES = 5
 SHOWN_TOKENS = 1000
 
@@ -22,7 +22,7 @@ def compare(request: Request) -> Iterator[Parts]:
         "seed": request.seed,
         "sampling": request.sampling,
     }
-    for name in COMPARED[request.language]:
+    for name in ("ngram", *NEURAL[request.language]):
         try:
             writer = request.writer(name)
             upcoming = decoding.next_tokens(
@@ -46,7 +46,7 @@ def compare(request: Request) -> Iterator[Parts]:
 def surprise(request: Request) -> Iterator[Parts]:
     writer = request.writer()
     result = score_text(writer.model, request.prompt)
-    shown = {"about": request.about(writer), "text": request.prompt, "most": SHOWN_TOKENS}
+    shown = {"about": request.about(writer), "most": SHOWN_TOKENS}
     yield {"wide": ("surprise", shown | {"result": result})}
 
 

@@ -21,7 +21,8 @@ def build(panel: Panel) -> Wiring:
         panel.segments("view", list(VIEWS))
     panel.main_text("text")
     panel.examples()
-    panel.stepper("merges", limits.MERGES, value=3, classes="for-merges")
+    with gr.Row(elem_classes="for-merges"):
+        panel.stepper("merges", limits.MERGES, value=3)
     panel.output("chips")
     with panel.folded("options"):
         with gr.Row():
@@ -39,7 +40,7 @@ def build(panel: Panel) -> Wiring:
             panel.field(gr.Radio, "unit", pipeline.UNITS)
             panel.field(gr.Slider, "n", minimum=1, maximum=pipeline.LONGEST_NGRAM, step=1, value=2)
     panel.explanation()
-    return Wiring(panel, Form, show)
+    return Wiring(panel, Form, show, writes=["merges"])
 
 
 def show(form: Form, context: Context) -> Iterator[View]:

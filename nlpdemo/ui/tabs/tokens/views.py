@@ -46,6 +46,9 @@ def compare(form: Form, context: Context) -> Iterator[View]:
 
     # The first two need no download, so they show even if the others' vocabularies cannot come.
     results = {name: cut(name) for name in TOKENIZERS[:2]}
+    yield {"chips": chips()}
+    results |= {name: cut(name) for name in TOKENIZERS[2:]}
+    yield {"chips": chips()}
     words = results["word"] if form.mode == "precise" else cut("word", "precise")
     stages = pipeline.preprocess([w.text for w in words.tokens], form.steps, form.drop_negations)
     n = limits.check_integer("n", form.n, 1, pipeline.LONGEST_NGRAM)
@@ -53,9 +56,7 @@ def compare(form: Form, context: Context) -> Iterator[View]:
     drawn = context.t.render(
         "pipeline", stages=stages, ngrams=ngrams, n=n, unit=form.unit, most=SHOWN
     )
-    yield {"chips": chips(), "stages": drawn}
-    results |= {name: cut(name) for name in TOKENIZERS[2:]}
-    yield {"chips": chips()}
+    yield {"stages": drawn}
 
 
 def learn_merges(form: Form, context: Context) -> Iterator[View]:

@@ -1,5 +1,6 @@
 """Train text classifiers on a table, look into each, compare them, and take one away."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -80,15 +81,22 @@ def build(panel: Panel) -> Wiring:
     panel.explanation()
 
     # Training has a lane of its own, so that the visitor can look around meanwhile.
-    wiring = Wiring(panel, Form, Action(actions.show), run=Action(actions.train, "training"))
+    wiring = Wiring(
+        panel,
+        Form,
+        Action(actions.show),
+        run=Action(actions.train, "training"),
+        as_shown=actions.as_shown,
+        check_shareable=actions.check_shareable,
+    )
     for name, button in comparisons.items():
         wiring.on([button.click], Action(partial(actions.compare, name), "training"))
     wiring.on([attempt.submit, classify.click], Action(actions.try_text, tells="working"))
     wiring.on([data.input], Action(actions.choose_data, "data", clears=["about"]))
-    own_data = Action(actions.take_table, "data", clears=["file"])
+    own_data = Action(actions.take_table, "data", clears=["file"], draws=["about", "file", "data"])
     wiring.on([upload.upload], own_data, given=upload)
     wiring.on_pick(["file"], own_data)
-    wiring.on([paste.click], Action(actions.take_pasted, "data", clears=["file"]), given=pasted)
+    wiring.on([paste.click], replace(own_data, work=actions.take_pasted), given=pasted)
     open_paste.click(None, js=_TOGGLE_PASTING, api_visibility="private")
     wiring.on([load.upload], Action(actions.load_model, "keep", tells="download"), given=load)
     labelling = Action(actions.label_file, "labelling", tells="download")

@@ -2,9 +2,12 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from nlpdemo import limits, settings
+from nlpdemo.corpora import classroom
+from nlpdemo.errors import InputError
 from nlpdemo.experiments import exports, training
 from nlpdemo.experiments.comparisons import variants
 from nlpdemo.experiments.recipe import Recipe
@@ -126,6 +129,21 @@ def label_file(_: Form, context: Context) -> Iterator[View]:
     del context.memory["to_label"]
     name = f"{table.name.partition('.')[0]}-{t('train.labelled_name')}.xlsx"
     yield views.download(name, content, t, table)
+
+
+def as_shown(form: Form, context: Context) -> Form:
+    """The settings of the run on the page, which the fields may have left behind."""
+    bench = _bench(context)
+    if not bench.runs:
+        return form
+    recipe, name = bench.run.recipe, bench.run.record.data
+    data = name if name in classroom.offered() else OWN
+    return replace(form, **asdict(recipe) | {"epochs": recipe.epochs or 0, "data": data})
+
+
+def check_shareable(form: Form) -> None:
+    if form.data == OWN:
+        raise InputError("own_table_not_shared")
 
 
 def _bench(context: Context) -> Bench:

@@ -38,7 +38,7 @@ def build(panel: Panel) -> Wiring:
         )
         panel.button("run")
     panel.examples()
-    with gr.Row(elem_classes="for-learn steppers"):
+    with gr.Row(elem_classes="for-learn"):
         panel.stepper("epoch", EPOCHS, EPOCHS)
         panel.stepper("negatives", MOST_NEGATIVES, 5)
         panel.stepper("window", WIDEST_WINDOW, 2, first=1)
@@ -49,7 +49,7 @@ def build(panel: Panel) -> Wiring:
             panel.plot("map")
     panel.output("about")
     panel.explanation()
-    return Wiring(panel, Form, show)
+    return Wiring(panel, Form, show, writes=["epoch"])
 
 
 def show(form: Form, context: Context) -> Iterator[View]:

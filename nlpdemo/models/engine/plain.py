@@ -1,0 +1,29 @@
+"""The network as `transformers` has it, in float32."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from nlpdemo.models.engine.protocol import Array, Step, Tokens, padded
+
+
+class PlainEngine:
+    eight_bit = False
+
+    def __init__(self, network: Any) -> None:
+        self.network = network
+
+    @torch.inference_mode()
+    def classify(self, rows: Sequence[Tokens]) -> list[Array]:
+        ids, real = map(torch.from_numpy, padded(rows))
+        return list(self.network(input_ids=ids, attention_mask=real.long()).logits.numpy())
+
+    def advance(self, steps: Sequence[Step]) -> list[tuple[Array, Any]]:
+        return [self._advance(step) for step in steps]
+
+    @torch.inference_mode()
+    def _advance(self, step: Step) -> tuple[Array, Any]:
+        ids = torch.tensor([step.tokens], device=self.network.device)
+        output = self.network(ids, cache=step.memory, use_cache=True, logits_to_keep=step.kept)
+        return output.logits[0, -step.kept :].cpu().numpy(), output.cache

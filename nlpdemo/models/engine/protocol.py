@@ -1,0 +1,40 @@
+"""All that the topics ask of whatever runs a Transformer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.floating]
+Tokens = Sequence[int]
+
+
+@dataclass(frozen=True)
+class Step:
+    """More tokens for a decoder to read."""
+
+    tokens: Tokens
+    memory: Any = None  # the keys and values of those before
+    read: int = 0  # how many those were
+    kept: int = 1  # logits are wanted after each of the last so many
+
+
+class Engine(Protocol):
+    eight_bit: bool
+
+    def classify(self, rows: Sequence[Tokens]) -> list[Array]:
+        """An encoder's logits for each row: (labels,), or (tokens and any padding, labels)."""
+
+    def advance(self, steps: Sequence[Step]) -> list[tuple[Array, Any]]:
+        """A decoder's logits for each step, (kept, vocabulary), and its memory afterwards."""
+
+
+def padded(rows: Sequence[Tokens]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """The rows as one matrix, and where in it they are."""
+    lengths = np.array([len(row) for row in rows])
+    real = np.arange(lengths.max()) < lengths[:, None]
+    ids = np.zeros(real.shape, np.int64)
+    ids[real] = np.concatenate(rows)
+    return ids, real

@@ -1,0 +1,31 @@
+"""The Python that reproduces a tab's result. The texts are in snippets.toml."""
+
+import tomllib
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from nlpdemo.text.patterns import split_list
+from nlpdemo.ui.panel import text_language
+
+# Each value goes in as its `repr`, so whatever the visitor typed stays inside its quotes.
+_code = jinja2.Environment(finalize=repr, undefined=jinja2.StrictUndefined, trim_blocks=True)
+_code.filters |= {
+    "lines": lambda text: [line.strip() for line in text.split("\n") if line.strip()],
+    "listed": split_list,
+    "language": text_language,
+}
+
+
+def snippet(tab: str, form: Any) -> str:
+    values = {name: "" if value is None else value for name, value in asdict(form).items()}
+    return _templates()[tab].render(values).strip()
+
+
+@cache
+def _templates() -> dict[str, jinja2.Template]:
+    texts = tomllib.loads((Path(__file__).parent / "snippets.toml").read_text("utf-8"))
+    return {tab: _code.from_string(text) for tab, text in texts.items()}
