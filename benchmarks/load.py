@@ -6,6 +6,7 @@ import re
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import Any
 
 import httpx
@@ -78,15 +79,20 @@ async def click(
         tally.misdelivered += 1  # those three may bring up another city by themselves
 
 
-async def lesson(server: Server, ours: bool, seconds: float, seed: int = 0) -> Tally:
+async def lesson(server: Server, ours: bool, seconds: float) -> Tally:
     """All click at once to begin with. On stock, a tab that it lacks is only a pause."""
-    tally, ends = Tally(), time.perf_counter() + seconds
+    tally = Tally()
     limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
     async with httpx.AsyncClient(base_url=server.url, timeout=300, limits=limits) as client:
         config = (await client.get("/config")).json()
 
+        visitors = {city: Visitor(client, config) for city in CITIES}
+        for (city, visitor), tab in zip(visitors.items(), cycle(TABS if ours else BOTH_HAVE)):
+            await click(visitor, tab, city, random.Random(f"{city}?"), ours, Tally())  # they arrive
+        ends = time.perf_counter() + seconds
+
         async def student(city: str) -> None:
-            visitor, draw = Visitor(client, config), random.Random(f"{city}{seed}")
+            visitor, draw = visitors[city], random.Random(city)
             while time.perf_counter() < ends:
                 tab, pause, text = draw.choice(TABS), draw.uniform(*PAUSE), draw.random()
                 if ours or tab in BOTH_HAVE:
@@ -128,11 +134,9 @@ async def memory(server: Server) -> list[float]:
 
 def main() -> None:
     with serving(STOCK) as server:
-        asyncio.run(lesson(server, False, 1, seed=1))  # so that neither is measured cold
         stock = asyncio.run(lesson(server, False, SECONDS))
     with serving(OURS) as server:
         server.warm_up()
-        asyncio.run(lesson(server, True, 1, seed=1))
         ours = asyncio.run(lesson(server, True, SECONDS))
         readings = [server.gigabytes(), *asyncio.run(memory(server))]
 

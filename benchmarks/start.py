@@ -13,7 +13,7 @@ DRAWN = "[data-tokenizer=bpe]"  # the last of the first tab's four results
 CASES = {
     "An empty Gradio app": (EMPTY, "en-US", "button:text('Empty')"),
     "Ours, in English": (OURS, "en-US", DRAWN),
-    "Ours, in Chinese": (OURS, "zh-CN", DRAWN),
+    "Ours, in Chinese": (OURS, "zh-CN", f"[lang=zh] {DRAWN}"),
 }
 
 

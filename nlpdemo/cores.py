@@ -16,7 +16,8 @@ from typing import Any, TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-LONGEST_YIELD = 0.25  # seconds for which a long job's step lets newer ones go first
+LONG = 1.0  # seconds of processor. Such a job's step lets others go first for as long, at most
+BREATH = 0.03  # between two steps of a short job, which a long one must not take for its end
 NEW_JOB_AFTER = 0.5  # a thread that has asked for nothing for so long starts afresh
 
 
@@ -26,6 +27,7 @@ class _Request:
     items: Sequence[Any]
     fits: Callable[[Sequence[Any]], bool]
     due: float
+    long: bool
     context: contextvars.Context = field(default_factory=contextvars.copy_context)
     answer: Future[tuple[Sequence[Any], float]] = field(default_factory=Future)
 
@@ -37,6 +39,7 @@ class _Account(threading.local):
 class _Line:
     def __init__(self) -> None:
         self.waiting: list[_Request] = []
+        self.short_ran = 0.0  # when a short job's step last ended
         self.changed = threading.Condition()
         self.worker = threading.Thread(target=self._serve, name="networks", daemon=True)
 
@@ -49,11 +52,19 @@ class _Line:
 
     def _serve(self) -> None:
         while True:
-            self._run(self._next_batch())
+            self._run(batch := self._next_batch())
+            if not all(request.long for request in batch):
+                self.short_ran = time.perf_counter()
+            del batch  # it holds a visitor's text, and the next may be long in coming
 
     def _next_batch(self) -> list[_Request]:
         with self.changed:
             self.changed.wait_for(lambda: self.waiting)
+            due = min(request.due for request in self.waiting)
+            self.changed.wait_for(
+                lambda: not all(request.long for request in self.waiting),
+                timeout=min(self.short_ran + BREATH, due) - time.perf_counter(),
+            )
             first, *others = sorted(self.waiting, key=lambda request: request.due)
             batch, items = [first], list(first.items)
             for other in others:
@@ -97,7 +108,7 @@ def batched(
     asked = time.perf_counter()
     if asked - _account.last > NEW_JOB_AFTER:
         _account.used = 0.0
-    request = _Request(work, items, fits, asked + min(_account.used, LONGEST_YIELD))
+    request = _Request(work, items, fits, asked + min(_account.used, LONG), _account.used > LONG)
     _line.join(request)
     results, seconds = request.answer.result()
     _account.last = time.perf_counter()

@@ -1,6 +1,6 @@
 """Whether a text is Chinese, English, or something that no model here can read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -28,6 +28,15 @@ def check_language(language: str | None) -> str | None:
 
 def detect(text: str) -> str | None:
     """Gives "zh", "en" or "other"; None for a text with no letters."""
+    return _detect(text, _is_foreign)
+
+
+def is_chinese(text: str) -> bool:
+    """As `detect` has it, without loading the model that tells English from its neighbours."""
+    return _detect(text, lambda *_: False) == "zh"
+
+
+def _detect(text: str, is_foreign: Callable[[list[str], float], bool]) -> str | None:
     text = ADDRESS.sub(" ", narrow(text))
     han, other = len(HAN.findall(text)), len(_OTHER_LETTER.findall(text))
     words = _LATIN_WORD.findall(text)
@@ -40,9 +49,9 @@ def detect(text: str) -> str | None:
     if not words:
         return None
     if plain:
-        return "other" if _is_foreign(words[:1] + plain, 0.15) else "en"
+        return "other" if is_foreign(words[:1] + plain, 0.15) else "en"
     # All capitalised: shouting or a title, but perhaps only a list of names.
-    return "other" if len(words) > 2 and _is_foreign([w.lower() for w in words], 0.5) else "en"
+    return "other" if len(words) > 2 and is_foreign([w.lower() for w in words], 0.5) else "en"
 
 
 def detect_among(texts: Sequence[str]) -> str | None:

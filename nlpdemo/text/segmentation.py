@@ -1,7 +1,5 @@
 """Words with offsets, for Chinese, English or a mixture of the two."""
 
-import logging
-import tempfile
 import threading
 import warnings
 from collections import ChainMap
@@ -160,9 +158,8 @@ def _tagger() -> Any:
 
 @cache
 def _shared_segmenter() -> jieba.Tokenizer:
-    jieba.setLogLevel(logging.WARNING)
+    """Not by `initialize`, which trusts a cache file that any user of the machine can write."""
     segmenter = jieba.Tokenizer()
-    # jieba would trust a cache file that any user can put in the shared temporary folder.
-    with tempfile.TemporaryDirectory() as segmenter.tmp_dir:
-        segmenter.initialize()
+    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
+    segmenter.initialized = True
     return segmenter

@@ -11,7 +11,7 @@ from nlpdemo import limits
 from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.text.byte_alphabet import piece_bytes, spell
-from nlpdemo.text.language import check_language, detect
+from nlpdemo.text.language import check_language, is_chinese
 from nlpdemo.text.patterns import HAN, narrow
 from nlpdemo.text.segmentation import MODES, segment
 from nlpdemo.text.spans import Span, characters
@@ -55,7 +55,7 @@ def by_word(
 
 def by_wordpiece(text: str, language: str | None = None) -> Tokenization:
     """Each BERT has its own vocabulary. A third language gets the English one's."""
-    chinese = (check_language(language) or detect(text)) == "zh"
+    chinese = language == "zh" if check_language(language) else is_chinese(text)
     entry = store.configured("wordpiece-zh" if chinese else "wordpiece-en")
     tokenizer = store.load(entry, load_wordpiece)
     encoding = tokenizer.encode(text)

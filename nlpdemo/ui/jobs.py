@@ -3,20 +3,34 @@
 import contextvars
 import queue
 import threading
+import time
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from nlpdemo import limits, progress
 from nlpdemo.errors import InputError
 from nlpdemo.progress import Progress
 
 View = dict[str, Any]  # new values for a tab's outputs and fields, by name
+State = TypeVar("State")
 
 TICK_SECONDS = 0.25
 FRAME_SECONDS = 0.1  # between two drawings of one job, and a little more for each other job
 FRAME_SECONDS_EACH = 0.02
 
 _running: set["Job"] = set()
+
+
+def paced(states: Iterator[State]) -> Iterator[State]:
+    """The last, and before it only as many as the page could show. Drawing is not free."""
+    held: list[State] = []
+    drawn = time.monotonic()
+    for state in states:
+        held = [state]
+        if time.monotonic() - drawn > FRAME_SECONDS / 2:
+            yield held.pop()
+            drawn = time.monotonic()
+    yield from held
 
 
 class _Stopped(BaseException):

@@ -26,7 +26,6 @@ class Visit:
 
     def __init__(self, open_tab: str) -> None:
         self.open_tab = open_tab
-        self.switches = 0  # of language, counting the arrival
         self.tabs: defaultdict[str, TabState] = defaultdict(TabState)
 
 
@@ -35,7 +34,7 @@ class Page:
         self.visit = gr.State(Visit(first_tab))
         self.language = gr.Radio(
             [("English", "en"), ("中文", "zh")],
-            value=None,  # until the browser has said, and the tabs have their opening examples
+            value="en",
             label="Language / 语言",
             container=False,
             interactive=True,

@@ -1,8 +1,7 @@
 """The widgets that every tab is laid out from. Fields and outputs are known by name."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 import gradio as gr
@@ -13,15 +12,16 @@ from nlpdemo.ui.examples import examples
 from nlpdemo.ui.page import Page
 
 
-@cache
-def script(name: str) -> str:
-    return (Path(__file__).parent / "static" / f"{name}.js").read_text("utf-8")
+def scripts(*names: str) -> str:
+    """For an HTML component to run these files of static/, which theme.py puts in the page."""
+    return "".join(f"nlpdemo.{name}(element, trigger);" for name in names)
 
 
 class Panel:
     def __init__(self, page: Page, tab: str) -> None:
         self.page, self.tab = page, tab
         self.fields: dict[str, Any] = {}
+        self.plain: dict[str, Any] = {}  # each field's value with no example
         self.outputs: dict[str, Any] = {}
         self.pickable: list[str] = []  # the outputs whose clicks go to the tab's `show`
         self.triggers: list[Any] = []  # each runs the tab
@@ -33,10 +33,10 @@ class Panel:
             "heading",
             {"tab": self.tab},
             elem_id=f"{self.tab}-heading",
-            js_on_load=script("pick") + script("downloads"),
+            js_on_load=scripts("pick", "downloads"),
         )
-        self.frame["lesson"] = self._html("lesson", script("pick"))
-        self.frame["dialog"] = self._html("dialog", script("dialog"), "dialog-holder")
+        self.frame["lesson"] = self._html("lesson", scripts("pick"))
+        self.frame["dialog"] = self._html("dialog", scripts("dialog"), "dialog-holder")
 
     def field(
         self, kind: Any, name: str, choices: Sequence[str] = (), runs: bool = True, **options: Any
@@ -45,6 +45,8 @@ class Panel:
         key = f"{self.tab}.{name}" if name != "language" else "common.language"
         if choices:
             options.setdefault("value", choices[0])
+        self.plain[name] = options.get("value", False if kind is gr.Checkbox else None)
+        options["value"] = self.opening("en")[name]
         component = self.page.add(kind, key, choices, elem_id=f"{self.tab}-{name}", **options)
         event = {gr.Textbox: "submit", gr.Number: "submit", gr.Slider: "release"}.get(kind, "input")
         self.triggers += [getattr(component, event)] if runs else []
@@ -99,12 +101,12 @@ class Panel:
             {"examples": examples(self.tab)},
             elem_id=f"{self.tab}-example-row",
             elem_classes="example-row",
-            js_on_load=script("pick"),
+            js_on_load=scripts("pick"),
         )
         self.notice = gr.HTML(
             elem_id=f"{self.tab}-notice",
             elem_classes="output",
-            js_on_load=f"const UPLOAD_BYTES = {limits.UPLOAD_BYTES};\n{script('notice')}",
+            js_on_load=scripts("notice"),
         )
         with gr.Row(elem_classes="status"):
             self.status = gr.HTML(elem_id=f"{self.tab}-status")
@@ -119,7 +121,7 @@ class Panel:
 
     def output(self, name: str, pickable: bool = True) -> None:
         self.pickable += [name] if pickable else []
-        self.outputs[name] = self._html(name, script("pick"))
+        self.outputs[name] = self._html(name, scripts("pick"))
 
     def plot(self, name: str) -> None:
         self.outputs[name] = gr.Plot(show_label=False, elem_id=f"{self.tab}-{name}")
@@ -148,13 +150,13 @@ class Panel:
     def opening(self, language: str) -> dict[str, Any]:
         """Every field's value when the page opens."""
         example = next(e for e in examples(self.tab) if language in e.opens)
-        return {name: field.value for name, field in self.fields.items()} | example.fields
+        return self.plain | example.fields
 
     @cached_property
     def resets(self) -> dict[str, Any]:
         """An example resets each choice that any example makes, so it always looks the same."""
         named = {name for example in examples(self.tab) for name in example.fields} | {"language"}
-        values = {name: field.value for name, field in self.fields.items() if name in named}
+        values = {name: value for name, value in self.plain.items() if name in named}
         return {name: value for name, value in values.items() if value not in (None, "")}
 
     def checked(self, values: dict[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,10 @@ from pathlib import Path
 
 import gradio as gr
 
+from nlpdemo import limits
+
+_STATIC = Path(__file__).parent / "static"
+
 _FONTS = [
     "system-ui",
     "Segoe UI",
@@ -28,5 +32,15 @@ THEME = gr.themes.Default(
 
 
 def css() -> str:
-    sheets = sorted((Path(__file__).parent / "static").glob("*.css"))
+    sheets = sorted(_STATIC.glob("*.css"))
     return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
+
+
+def head() -> str:
+    """Each script once, as a function of the component that runs it and of Gradio's `trigger`."""
+    functions = "".join(
+        f"{file.stem}(element, trigger) {{\n{file.read_text('utf-8')}}},\n"
+        for file in sorted(_STATIC.glob("*.js"))
+    )
+    constants = f"const UPLOAD_BYTES = {limits.UPLOAD_BYTES};"
+    return f"<script>{{ {constants} window.nlpdemo = {{\n{functions}}}; }}</script>"

@@ -10,16 +10,17 @@ from itertools import product
 from nlpdemo import api
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.tokenization.pipeline import preprocess
+from nlpdemo.ui import process
 
-FIRST_TAB_SECONDS = 3.0  # left to whoever is opening the page, before torch is imported
+FIRST_TAB_SECONDS = 3.0  # left to whoever is opening the page, before the slow loading begins
 
 _TEXTS = {"en": "good", "zh": "天气"}
 _FIRST_TAB: list[Callable[[str], object]] = [
-    partial(api.tokenize, tokenizer="wordpiece"),
     partial(api.tokenize, tokenizer="bpe"),
-    api.tokenize,
+    partial(api.tokenize, tokenizer="wordpiece"),
 ]
 _LATER_TABS: list[Callable[[str], object]] = [
+    api.tokenize,
     lambda text: preprocess([text], ["stem"], False),
     api.neighbors,
     partial(api.sentiment, model="lstm"),
@@ -28,6 +29,7 @@ _LATER_TABS: list[Callable[[str], object]] = [
     api.next_tokens,
     api.parts_of_speech,
     api.attention,
+    lambda text: api.generate(text, "ngram", 1),
     *(partial(api.entities, model=model) for model in ("lookup", "hmm", "crf")),
 ]
 
@@ -44,5 +46,6 @@ def _use_each_model() -> None:
                 task(text)
             except NlpdemoError as error:
                 logging.getLogger(__name__).warning("%s", error)
+            process.release_memory()
         time.sleep(pause)
     print("The warm-up has ended.", flush=True)

@@ -85,22 +85,20 @@ class Wiring:
         self.show = show if isinstance(show, Action) else Action(show, clears=panel.outputs)
         self.run = run or self.show
         self.drawn = [*panel.outputs, *writes]
-        self.drawn_in = gr.State(0)  # the shell changes it to have the tab drawn
         self.lanes = defaultdict[str, Lane](lambda: Lane(JOBS_AT_ONCE))
 
         self.on(panel.triggers, self.run)
         self.on_pick(panel.pickable, self.show)
         self.on_select([panel.notice], Action(_refuse_upload, "refusal", draws=()))
-        self.drawn_in.change(self._refresh, **self._options(self.show))
         panel.stop.click(self.stop, self.page.visit, **UNQUEUED)
 
     def on(self, triggers: list[Any], action: Action, given: Any = None) -> Any:
         """`given` is a component whose value only this action needs."""
 
         def listen(data: Data) -> Iterator[Data]:
-            yield from self._draw(action, data, given=data.get(given))
+            yield from self._draw(action, data, given=_value(given, data.get(given)))
 
-        return gr.on(triggers, listen, **self._options(action, given))
+        return gr.on(triggers, listen, **self.options(action, given))
 
     def on_pick(self, outputs: list[str], action: Action) -> Any:
         return self.on_select([self.panel.outputs[name] for name in outputs], action)
@@ -109,27 +107,31 @@ class Wiring:
         def pick(data: Data, event: gr.EventData) -> Iterator[Data]:
             yield from self._draw(action, data, picked=dict(event.picked))
 
-        return gr.on([component.select for component in components], pick, **self._options(action))
+        return gr.on([component.select for component in components], pick, **self.options(action))
 
     def run_after(self, event: Any, wanted: Callable[[TabState], bool]) -> None:
         def follow(data: Data) -> Iterator[Data]:
             asked = wanted(data[self.page.visit].tabs[self.panel.tab])
-            yield from self._draw(self.run, data) if asked else [self._no_change()]
+            yield from self._draw(self.run, data) if asked else [self.no_change()]
 
-        event.then(follow, **self._options(self.run))
+        event.then(follow, **self.options(self.run))
 
     def refresh_on(self, tab: Any) -> None:
         def select(data: Data) -> Iterator[Data]:
-            data[self.page.visit].open_tab = self.panel.tab
-            yield from self._refresh(data)
+            visit = data[self.page.visit]
+            was_open, visit.open_tab = visit.open_tab == self.panel.tab, self.panel.tab
+            yield from [self.no_change()] if was_open else self.refresh(data)
 
-        tab.select(select, **self._options(self.show))
+        tab.select(select, **self.options(self.show))
+
+    def refresh_after(self, event: Any) -> None:
+        event.then(self.refresh, **self.options(self.show))
 
     def stop(self, visit: Visit) -> None:
         for job in list(visit.tabs[self.panel.tab].jobs.values()):
             job.wrap_up()
 
-    def _options(self, action: Action, given: Any = None) -> dict[str, Any]:
+    def options(self, action: Action, given: Any = None) -> dict[str, Any]:
         """Gradio builds each output anew for each frame, even to skip it. So they are few."""
         panel = self.panel
         inputs = {self.page.visit, self.page.language, *panel.fields.values(), given} - {None}
@@ -139,19 +141,20 @@ class Wiring:
         return INTERNAL | {
             "inputs": inputs,
             "outputs": [panel.notice, panel.status, *drawn],
+            "preprocess": False,  # a thread for each input, and errors that are only in English
             "trigger_mode": "multiple",
             "concurrency_limit": None,  # jobs wait for a turn themselves, and can say so
         }
 
-    def _no_change(self) -> Data:
+    def no_change(self) -> Data:
         return {self.panel.status: gr.skip()}
 
-    def _refresh(self, data: Data) -> Iterator[Data]:
+    def refresh(self, data: Data) -> Iterator[Data]:
         """Draw the tab if it is open, and has not been drawn in the interface's language."""
         visit, language = data[self.page.visit], data[self.page.language]
         drawn = visit.tabs[self.panel.tab].language
-        if visit.open_tab != self.panel.tab or language in (None, drawn):
-            yield self._no_change()
+        if visit.open_tab != self.panel.tab or language == drawn:
+            yield self.no_change()
         else:
             yield from self._draw(self.show, data, redrawing=drawn is not None)
 
@@ -161,9 +164,13 @@ class Wiring:
         earlier = state.jobs.get(action.lane)
         cut_short = bool(earlier and not earlier.stopped)
         context = Context(state, interrupting=cut_short, **situation)
-        form = self.form(**{name: data[component] for name, component in self.panel.fields.items()})
+
+        def work() -> Iterator[View]:
+            sent = {name: _value(field, data[field]) for name, field in self.panel.fields.items()}
+            return action.work(self.form(**self.panel.checked(sent)), context)
+
         try:
-            job = Job(lambda: action.work(form, context), self.lanes[action.lane], earlier)
+            job = Job(work, self.lanes[action.lane], earlier)
         except NlpdemoError as busy:
             message = busy.message(state.language)
             yield {self.panel.notice: context.t.render("notice", message=message, calm=False)}
@@ -173,7 +180,7 @@ class Wiring:
             for update in self._follow(job, action, context):
                 # A job that a newer one has stopped must leave the page to it.
                 ousted = job.stopped and state.jobs[action.lane] is not job
-                yield self._no_change() if ousted else update
+                yield self.no_change() if ousted else update
         finally:
             job.stop()  # also when the visitor has closed the page
 
@@ -195,6 +202,12 @@ class Wiring:
             place = self.panel.outputs[action.tells] if action.tells else self.panel.notice
             update[place] = t.render("notice", message=message, calm=job.stopped)
         yield update
+
+
+def _value(component: Any, sent: Any) -> Any:
+    if isinstance(component, gr.UploadButton):
+        return component.preprocess(gr.FileData(**sent)) if sent else None
+    return sent["data"] if isinstance(component, gr.Dataframe) and isinstance(sent, dict) else sent
 
 
 def _ending(job: Job, t: Strings) -> str:

@@ -3,7 +3,7 @@ const reveal = () => element.querySelector(".notice:not(.calm)")?.scrollIntoView
 new MutationObserver(reveal).observe(element, { childList: true, subtree: true });
 
 // Gradio would refuse too large a file in its own language. Python is told of it instead.
-// panel.py defines UPLOAD_BYTES.
+// theme.py defines UPLOAD_BYTES.
 const tooLarge = (event) => {
   const file = event.target.files?.[0];
   const ours = element.closest(".tabitem")?.contains(event.target);

@@ -8,6 +8,7 @@ from nlpdemo.generation import chatbot, decoding
 from nlpdemo.generation.beams import search, winning_places
 from nlpdemo.generation.choice import NEURAL
 from nlpdemo.generation.surprise import score_text
+from nlpdemo.ui.jobs import paced
 from nlpdemo.ui.tabs.generation.request import Parts, Request
 
 COMPARED_CANDIDATES = 5
@@ -34,8 +35,10 @@ def compare(request: Request) -> Iterator[Parts]:
             continue
         column = {"model": name, "about": request.about(writer), "upcoming": upcoming}
         counts = request.counts(writer, upcoming)
-        for story in decoding.stream(
-            writer.model, request.prompt, request.length, request.sampling, request.seed
+        for story in paced(
+            decoding.stream(
+                writer.model, request.prompt, request.length, request.sampling, request.seed
+            )
         ):
             now = [*columns, column | {"story": story}]
             yield {"wide": ("continuations", shown | {"columns": now})} | counts
@@ -72,7 +75,9 @@ def chat(request: Request) -> Iterator[Parts]:
     yield {"wide": ("chat", shown)}
     writer = request.writer()
     shown["about"] = request.about(writer)
-    for story in decoding.stream(
-        writer.model, request.prompt, request.length, request.sampling, request.seed
+    for story in paced(
+        decoding.stream(
+            writer.model, request.prompt, request.length, request.sampling, request.seed
+        )
     ):
         yield {"wide": ("chat", shown | {"story": story})}

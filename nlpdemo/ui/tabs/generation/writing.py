@@ -7,6 +7,7 @@ from typing import Any
 from nlpdemo import limits
 from nlpdemo.generation import decoding
 from nlpdemo.ui import zero_gpu
+from nlpdemo.ui.jobs import paced
 from nlpdemo.ui.tabs.generation.request import Parts, Request
 
 SHOWN_CANDIDATES = 8
@@ -53,8 +54,10 @@ def write(request: Request) -> Iterator[Parts]:
     ]
     if picked and not rival:
         return
-    for story in zero_gpu.stream(
-        writer, request.prompt, request.length, sampling, request.seed, (*begun, *rival)
+    for story in paced(
+        zero_gpu.stream(
+            writer, request.prompt, request.length, sampling, request.seed, (*begun, *rival)
+        )
     ):
         if story.tokens >= len(begun):
             now = shown | {"story": story, "steered": bool(rival)}
