@@ -1,4 +1,4 @@
-"""Every speed figure in one run, ours beside the stock app's. Prints docs/performance.md's tables."""
+"""Every speed figure of docs/performance.md in one run, ours beside the stock app's."""
 
 import argparse
 import os
@@ -6,7 +6,7 @@ import platform
 import subprocess
 import sys
 
-PARTS = ("speed", "start", "load")
+PARTS = ("speed", "start", "load", "strain")
 
 if __name__ == "__main__":
     flags = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

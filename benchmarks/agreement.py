@@ -1,4 +1,4 @@
-"""The 8-bit models against the same in float32, on test data. Prints docs/performance.md's table."""
+"""The 8-bit models against the same in float32, on test data. A table of docs/performance.md."""
 
 import argparse
 import math

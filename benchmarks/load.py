@@ -21,9 +21,11 @@ PAUSE = (2.0, 6.0)  # between a result and the visitor's next click
 MEMORY_REQUESTS = 2000
 
 # Each visitor puts their own city in every text, so that a result shows whose it is.
-CITIES = """Oslo Lima Cairo Dublin Vienna Madrid Lisbon Athens Warsaw Prague Moscow Tokyo Seoul Delhi
-Sydney Toronto Boston Denver Dallas Miami Geneva Munich Hamburg Naples Venice Glasgow Leeds Bristol
-Perth Auckland Manila Bangkok Tehran Baghdad Havana Ottawa Helsinki Budapest Brussels Zurich""".split()
+CITIES = """
+Oslo Lima Cairo Dublin Vienna Madrid Lisbon Athens Warsaw Prague Moscow Tokyo Seoul Delhi Sydney
+Toronto Boston Denver Dallas Miami Geneva Munich Hamburg Naples Venice Glasgow Leeds Bristol
+Perth Auckland Manila Bangkok Tehran Baghdad Havana Ottawa Helsinki Budapest Brussels Zurich
+""".split()
 BOTH_HAVE = ("sentiment", "entities", "generation")
 LIGHT = ("tokens", "tfidf", "vectors")
 TABS = (*LIGHT, *BOTH_HAVE, "grammar", "attention", "train")
@@ -146,9 +148,7 @@ def main() -> None:
     print("| Errors | {} | {} |".format(*(x.errors for x in both)))
     print("| Results for the wrong visitor | {} | {} |".format(*(x.misdelivered for x in both)))
     slow, quick = (x.percentile(BOTH_HAVE) for x in both)
-    print(
-        f"| 95th percentile, tasks that both have | {slow:.2f} s | {quick:.2f} s ({quick / slow:.2f}) |"
-    )
+    print(f"| 95th percentile, shared tasks | {slow:.2f} s | {quick:.2f} s ({quick / slow:.2f}) |")
     for tab in TABS:
         theirs = f"{stock.percentile((tab,)):.2f} s" if tab in BOTH_HAVE else ""
         print(f"| 95th percentile, {tab} | {theirs} | {ours.percentile((tab,)):.2f} s |")

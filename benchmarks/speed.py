@@ -76,7 +76,8 @@ def main() -> None:
     for task, function in tasks.items():
         for language, text in SENTENCES.items():
             runs = [partial(run, text) for run in (pipelines[f"{task}-{language}"], function)]
-            row(f"{task.title()} ({language}), one sentence", *race(runs, 30))  # type: ignore[call-arg]
+            before, after = race(runs, 30)
+            row(f"{task.title()} ({language}), one sentence", before, after)
     for task, function in tasks.items():
         for language in SENTENCES:
             texts = mixed(language)
@@ -94,9 +95,7 @@ def main() -> None:
         f"a second: ours is {read / quick / limit:.0%} of that limit."
     )
     if rival := llama_cpp.tokens_a_second(pipelines["generation-en"], NEW_TOKENS):
-        print(
-            f"llama.cpp at 8 bits makes {rival:.0f} a second: ours is {1 / quick / rival:.2f} of it."
-        )
+        print(f"llama.cpp at 8 bits makes {rival:.0f}: ours is {1 / quick / rival:.2f} times that.")
     else:
         print("llama.cpp was not measured: it needs llama-bench on PATH, and `pip install gguf`.")
 

@@ -11,6 +11,7 @@ from peft import LoraConfig, get_peft_model
 from transformers import AutoConfig
 
 from finetune import run, training
+from finetune.flags import makes_adapter
 from finetune.training import Example, Schedule
 from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
@@ -75,7 +76,7 @@ def fine_tune(
     model = _with_head(base, task, labels, args.method)
     report = training.fit(model, *examples, schedule, args)
 
-    adapter = args.method == "lora" and not args.merge
+    adapter = makes_adapter(args)
     if adapter:  # only now, or peft would ask the Hub about the base at every checkpoint
         model.active_peft_config.base_model_name_or_path = base.name
     if run.is_writer():

@@ -70,3 +70,7 @@ def add_bert_flags(flags: argparse.ArgumentParser, max_tokens: int) -> None:
     add("--method", choices=["lora", "full"], default="lora", help="full trains every weight")
     add("--merge", action="store_true", help="save a whole model, with the adapter merged into it")
     add("--max-tokens", type=positive, default=max_tokens, metavar="N", help="read in an epoch")
+
+
+def makes_adapter(args: argparse.Namespace) -> bool:
+    return bool(args.method == "lora" and not args.merge)

@@ -44,7 +44,7 @@ def encode(sentence: Sentence, base: encoder.Base, tags: list[str], language: st
 
 
 def as_the_app_cuts(rows: list[Sentence], language: str) -> list[Tagged]:
-    cut = []
+    cut: list[Tagged] = []
     for row in rows:
         text, _ = row.as_typed(language)
         for words in sentences(text, tagging_units(text, language)):
@@ -82,6 +82,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     flags.add_crf_flags(parser)
     flags.add_bert_flags(parser, max_tokens=600_000)
     args = run.start(parser, argv, ENTITIES)
+    if args.base_model and args.model != "bert":
+        parser.error("--base-model is for --model bert")
     set_seed(args.seed)
 
     sets = data.sentences(args.data, args.selection)

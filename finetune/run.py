@@ -13,7 +13,7 @@ from typing import Any
 
 from finetune import publish
 from finetune.card import record_scores, score_table
-from finetune.flags import NOT_OF_THE_MODEL
+from finetune.flags import NOT_OF_THE_MODEL, makes_adapter
 from finetune.splits import short_name
 from nlpdemo.cli import exit_on_error
 from nlpdemo.corpora.registry import REGISTRY
@@ -144,7 +144,7 @@ def _digest(args: argparse.Namespace) -> str:
 def _adapted_base(args: argparse.Namespace) -> str | None:
     """The model that the result will need beside it, if it is going to be an adapter."""
     is_bert = getattr(args, "model", "bert") == "bert" and hasattr(args, "method")
-    if not is_bert or args.method == "full" or args.merge:
+    if not (is_bert and makes_adapter(args)):
         return None
     entry = store.configured(f"bert-{args.language}")
     return str(args.base_model or entry.hub_id or entry.folder)

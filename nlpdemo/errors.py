@@ -1,5 +1,6 @@
 """Errors that carry a code and its details, so that each reader gets them in their language."""
 
+import errno
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,13 @@ def messages() -> dict[str, dict[str, str]]:
     """Each error code's message template, by language."""
     tables = (Path(__file__).parent / "messages").glob("*.toml")
     return {k: v for file in tables for k, v in tomllib.loads(file.read_text("utf-8")).items()}
+
+
+def is_full_disk(error: BaseException) -> bool:
+    """Native libraries give only the system's words for it."""
+    return getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT) or "No space left" in str(
+        error
+    )
 
 
 class NlpdemoError(Exception):

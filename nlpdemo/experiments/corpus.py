@@ -69,8 +69,7 @@ class Corpus:
 
     def preview(self, count: int = 4) -> list[int]:
         """A few training rows, from across the classes."""
-        train = self.split.train  # which is in order of class
-        return [train[i] for i in np.linspace(0, len(train) - 1, min(count, len(train)), dtype=int)]
+        return spread(self.split.train, count)
 
     def lengths(self, bins: int = 12) -> tuple[int, int, list[int]]:
         """The median in characters, a bin's width, and the bins. The last has no end."""
@@ -91,3 +90,8 @@ def _check(table: object) -> None:
     if len(texts) > limits.TABLE_ROWS:
         raise InputError("too_many_rows", name=table.name, most=limits.TABLE_ROWS)
     limits.check_text("".join(texts + labels), limits.UNPACKED_BYTES)
+
+
+def spread(rows: list[int], most: int) -> list[int]:
+    """Evenly spaced. A split's rows are in order of class, so each class keeps its share."""
+    return [rows[i] for i in np.linspace(0, len(rows) - 1, min(most, len(rows)), dtype=int)]

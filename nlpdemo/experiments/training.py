@@ -9,7 +9,7 @@ from scipy.special import log_softmax
 
 from nlpdemo.classification.protocol import BAG_MODELS, OwnClassifier
 from nlpdemo.errors import InputError
-from nlpdemo.experiments.corpus import Corpus
+from nlpdemo.experiments.corpus import Corpus, spread
 from nlpdemo.experiments.evaluation import evaluate
 from nlpdemo.experiments.learner import Learner
 from nlpdemo.experiments.recipe import Recipe
@@ -30,8 +30,8 @@ def train(corpus: Corpus, recipe: Recipe, seconds: float) -> Iterator[Curve | Tr
     """The curve as it grows, and last the model of least validation loss, with its test scores."""
     learner = _learner(corpus, recipe)
     weights = corpus.class_weights(recipe.class_weights)
-    seen = _spread(corpus.split.train, MEASURED_TRAINING)
-    unseen = _spread(corpus.split.validation, MEASURED_VALIDATION)
+    seen = spread(corpus.split.train, MEASURED_TRAINING)
+    unseen = spread(corpus.split.validation, MEASURED_VALIDATION)
 
     def measure(model: OwnClassifier, rows: Sequence[int]) -> tuple[float, float]:
         """The loss is the mean of −ln P(the right label), weighted as in training."""
@@ -82,8 +82,3 @@ def _learner(corpus: Corpus, recipe: Recipe) -> Learner:
     from nlpdemo.experiments.sequence_learner import SequenceLearner  # and with it, torch
 
     return SequenceLearner(corpus, recipe)
-
-
-def _spread(rows: list[int], most: int) -> list[int]:
-    """Evenly spaced. A split's rows are in order of class, so each class keeps its share."""
-    return [rows[i] for i in np.linspace(0, len(rows) - 1, min(most, len(rows)), dtype=int)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from scipy.special import log_softmax
 from tokenizers import decoders
 
@@ -56,12 +57,12 @@ class Gpt2(LanguageModel):
     def step(self, tokens: Sequence[int], memory: Any = None) -> tuple[Vector, Any]:
         """The memory is the key-value cache, so each token is read only once."""
         *_, (logits, memory) = _read(self.model, tokens, memory, every=False)
-        return logits[-1].astype(float), memory
+        return np.asarray(logits[-1], float), memory
 
     def next_logits(self, tokens: Sequence[int]) -> Vector:
         model = self.model.in_float32() if self.eight_bit else self.model
         *_, (logits, _) = _read(model, tokens, None, every=False)
-        return logits[-1].astype(float)
+        return np.asarray(logits[-1], float)
 
     def log_probabilities(self, tokens: Sequence[int]) -> list[float]:
         scores: list[float] = []

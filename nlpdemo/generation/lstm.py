@@ -8,9 +8,8 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
-from nlpdemo.generation.protocol import LanguageModel
 from nlpdemo.generation.sampling import Vector
-from nlpdemo.generation.vocabulary import BOUNDARY, UNKNOWN, Vocabulary
+from nlpdemo.generation.vocabulary import BOUNDARY, UNKNOWN, OwnLanguageModel, Vocabulary
 from nlpdemo.models.folder import WEIGHTS, read_vocabulary
 
 
@@ -33,14 +32,14 @@ class LstmNetwork(nn.Module):
         return nn.functional.linear(summary, self.embedding.weight, self.bias), state
 
 
-class Lstm(LanguageModel):
+class Lstm(OwnLanguageModel):
     context = 10**6  # its state has no window
     end_token: int | None = BOUNDARY
     unknown_token: int | None = UNKNOWN
 
     def __init__(self, folder: Path, config: dict[str, Any]) -> None:
         vocabulary = Vocabulary(read_vocabulary(folder), config["unit"])
-        self.encode, self.token_bytes = vocabulary.encode, vocabulary.token_bytes
+        self.vocabulary = vocabulary
         sizes = config["embedding_size"], config["hidden_size"]
         self.network = LstmNetwork(len(vocabulary.tokens), *sizes).eval()
         self.network.load_state_dict(load_file(folder / WEIGHTS))

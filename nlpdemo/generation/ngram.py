@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nlpdemo.generation.protocol import LanguageModel
 from nlpdemo.generation.sampling import Vector
-from nlpdemo.generation.vocabulary import BOUNDARY, UNKNOWN, Vocabulary
+from nlpdemo.generation.vocabulary import BOUNDARY, UNKNOWN, OwnLanguageModel, Vocabulary
 from nlpdemo.models.folder import COUNTS, read_vocabulary, write_vocabulary
 
 SMOOTHINGS = ("kneser_ney", "add_one", "none")
@@ -73,14 +72,13 @@ class Level:
     probabilities: Vector
 
 
-class Ngram(LanguageModel):
+class Ngram(OwnLanguageModel):
     context = 10**6  # it can be given any number of tokens, though it looks only at the last
     end_token: int | None = BOUNDARY
     unknown_token: int | None = UNKNOWN
 
     def __init__(self, vocabulary: Vocabulary, counts: Counts, smoothing: str) -> None:
         self.vocabulary, self.smoothing, self.n = vocabulary, smoothing, len(counts.grams)
-        self.encode, self.token_bytes = vocabulary.encode, vocabulary.token_bytes
         self.parameters, self.unwritable = len(counts.counts), [UNKNOWN]
         self.tables = [counts]  # the longest n-grams first
         while smoothing == "kneser_ney" and len(self.tables[-1].grams) > 1:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from nlpdemo.generation.protocol import Encoded
+from nlpdemo.generation.protocol import Encoded, LanguageModel
 from nlpdemo.text.patterns import WORD, is_word
 
 UNKNOWN, BOUNDARY = 0, 1  # one token stands both before a text and after it
@@ -37,3 +37,15 @@ class Vocabulary:
         text = self.tokens[token]
         spaced = self.unit == "word" and token >= len(SPECIAL_TOKENS) and is_word(text)
         return f"{' ' * spaced}{text}".encode()
+
+
+class OwnLanguageModel(LanguageModel):
+    """One that reads and writes by such a vocabulary."""
+
+    vocabulary: Vocabulary
+
+    def encode(self, text: str) -> Encoded:
+        return self.vocabulary.encode(text)
+
+    def token_bytes(self, token: int) -> bytes:
+        return self.vocabulary.token_bytes(token)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 from nlpdemo import settings
 from nlpdemo.errors import InputError, ModelError, NlpdemoError
 from nlpdemo.models.catalog import CATALOG, SHIPPED, VOCABULARIES, Entry
-from nlpdemo.models.download import cached, download
+from nlpdemo.models.download import fetch
 from nlpdemo.models.folder import Manifest, Score, read_manifest, read_scores
 from nlpdemo.progress import Progress, report
 
@@ -107,6 +107,8 @@ def load(entry: Entry, loader: Callable[[Path], T]) -> T:
             except NlpdemoError as error:
                 error.details.setdefault("name", entry.name)  # a loader sees only a folder
                 raise
+            except MemoryError as error:
+                raise ModelError("no_memory_for_model", name=entry.name) from error
             except Exception as error:  # each file format fails with a type of its own
                 cause = type(error).__name__  # its text can hold paths
                 raise ModelError("damaged_model", name=entry.name, cause=cause) from error
@@ -122,7 +124,4 @@ def locate(entry: Entry) -> Path:
             if not (folder / file).is_file():
                 raise ModelError("missing_model_file", name=entry.name, file=file)
         return folder
-    if found := cached(entry.hub_id, entry.files):
-        return found
-    report(Progress("downloading", entry.name))
-    return download(entry.hub_id, entry.files)
+    return fetch(entry.hub_id, entry.files, lambda: report(Progress("downloading", entry.name)))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from nlpdemo.models.folder import WEIGHTS, read_vocabulary, write_vocabulary
@@ -42,7 +43,7 @@ def write_crf(folder: Path, tags: list[str], states: Weights, transitions: Weigh
     rows = {feature: row for row, feature in enumerate(sorted({name for name, _ in states}))}
     write_vocabulary(folder, list(rows))
     steps = [[transitions.get((before, tag), 0) for tag in tags] for before in tags]
-    saved = {
+    saved: dict[str, NDArray[np.generic]] = {
         "features": np.array([rows[feature] for feature, _ in states], np.int32),
         "tags": np.array([tags.index(tag) for _, tag in states], np.int16),
         "weights": np.array(list(states.values()), np.float16),

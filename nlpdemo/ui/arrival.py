@@ -33,7 +33,8 @@ class Arrival:
         page, self.tabs, self.tools = self.page, tabs, tools
         options: dict[str, Any] = INTERNAL | {"concurrency_limit": None}
         first = tools[page.visit.value.open_tab].wiring
-        greeting = first.options(first.show) | {"inputs": [page.visit, page.language]}
+        greeting = first.options(first.show)
+        greeting["inputs"] = [page.visit, page.language]
         demo.load(self.greet, js=f"() => [null, {_LANGUAGE}]", **greeting)
         demo.load(None, None, self.unusual, js=_UNUSUAL, **INTERNAL)
 

@@ -60,7 +60,9 @@ def read_lesson(file: Path, tabs: Collection[str]) -> Lesson:
 
     def words(value: Any, place: str) -> Words:
         """One language may stand for both."""
-        given = keys({"en": value} if isinstance(value, str) else value, place, [], LANGUAGES)
+        given: Words = keys(
+            {"en": value} if isinstance(value, str) else value, place, [], LANGUAGES
+        )
         if not given or not all(isinstance(text, str) for text in given.values()):
             raise InputError("lesson_value", name=file.name, place=place)
         return dict.fromkeys(LANGUAGES, next(iter(given.values()))) | given

@@ -11,6 +11,12 @@ from nlpdemo.errors import InputError
 from nlpdemo.ui.examples import examples
 from nlpdemo.ui.page import Page
 
+_KINDS: dict[type, tuple[type, ...]] = {
+    gr.Textbox: (str,),
+    gr.Number: (int, float),
+    gr.Checkbox: (bool,),
+}
+
 
 def scripts(*names: str) -> str:
     """For an HTML component to run these files of static/, which theme.py puts in the page."""
@@ -75,7 +81,7 @@ class Panel:
 
     def stepper(self, name: str, last: int, value: int, first: int = 0) -> None:
         """A slim slider, for moving through the steps of an algorithm."""
-        options = {"minimum": first, "maximum": last, "step": 1, "value": value}
+        options: dict[str, Any] = {"minimum": first, "maximum": last, "step": 1, "value": value}
         self.field(gr.Slider, name, buttons=[], elem_classes="stepper", **options)
 
     def language_field(self) -> None:
@@ -194,8 +200,7 @@ def _check(name: str, field: Any, value: Any) -> None:
             raise InputError("bad_field", name=name)
         limits.check_count(len(value), limits.RULES, "too_many_lines")
     else:
-        kinds = {gr.Textbox: (str,), gr.Number: (int, float), gr.Checkbox: (bool,)}[type(field)]
-        if value is not None and type(value) not in kinds:
+        if value is not None and type(value) not in _KINDS[type(field)]:
             raise InputError("bad_field", name=name)
 
 

@@ -44,7 +44,7 @@ def _use_each_model() -> None:
         for task, text in product(tasks, _TEXTS.values()):
             try:
                 task(text)
-            except NlpdemoError as error:
+            except (NlpdemoError, OSError) as error:
                 logging.getLogger(__name__).warning("%s", error)
             process.release_memory()
         time.sleep(pause)

@@ -9,7 +9,7 @@ from typing import Any
 
 import gradio as gr
 
-from nlpdemo.errors import NlpdemoError
+from nlpdemo.errors import NlpdemoError, is_full_disk
 from nlpdemo.text.files import too_large
 from nlpdemo.ui.jobs import TICK_SECONDS, Job, Lane, View
 from nlpdemo.ui.page import INTERNAL, TabState, Visit
@@ -213,6 +213,8 @@ def _value(component: Any, sent: Any) -> Any:
 def _ending(job: Job, t: Strings) -> str:
     if isinstance(job.error, NlpdemoError):
         return job.error.message(t.language)
+    if job.error and is_full_disk(job.error):
+        return NlpdemoError("disk_full").message(t.language)
     if job.error:
         logging.getLogger(__name__).error("A tab failed", exc_info=job.error)
         return t("common.no_memory" if isinstance(job.error, MemoryError) else "common.failed")

@@ -71,7 +71,7 @@ def train(corpus: str, window: int = 2, negatives: int = 5) -> Run:
     noise = np.array(list(counts.values())) ** 0.75  # lifts the rare words a little
     vectors = random.normal(0, 0.001, (len(rows), DIMENSIONS)).astype(np.float32)
     contexts = np.zeros_like(vectors)
-    history, losses, drawn = [unit(vectors)], [], []
+    history, losses, drawn = [unit(vectors)], [], list[Rows]()
     for epoch in track(range(EPOCHS), "learning"):
         false = random.choice(len(rows), (len(pairs), negatives), p=noise / noise.sum())
         others = np.hstack([pairs[:, 1:2], false])

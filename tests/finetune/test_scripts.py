@@ -7,7 +7,8 @@ import pytest
 import torch
 import transformers
 
-from finetune import encoder, language_model, ner, sentiment, vectors
+from finetune import encoder, language_model, ner, pos, sentiment, vectors
+from finetune.formats import read_conllu
 from nlpdemo import api
 from nlpdemo.errors import InputError
 from nlpdemo.models.catalog import SHIPPED
@@ -63,6 +64,46 @@ def test_ner_adapter(tmp_path, tiny_bert):
     assert read_scores(tmp_path / "out")[0].value >= 0.9
     found = api.entities("李四去北京。123", "out").entities
     assert [(entity.text, entity.label) for entity in found] == [("李四", "PER"), ("北京", "LOC")]
+
+
+@pytest.mark.parametrize(("model", "least"), [("lookup", 0.2), ("hmm", 0.3), ("crf", 0.6)])
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_classic_tagger_of_entities(tmp_path, language, model, least):
+    run(
+        ner, f"--model {model} --language {language} --data sample-entities-{language} --output out"
+    )
+    assert read_scores(tmp_path / "out")[0].value >= least
+    assert read_manifest(tmp_path / "out").architecture == model
+
+
+@pytest.mark.parametrize("model", ["lookup", "hmm", "crf"])
+def test_parts_of_speech_and_the_cards_snippet(tmp_path, monkeypatch, capsys, model):
+    run(pos, f"--model {model} --language en --data sample-grammar-en --output out")
+    assert read_scores(tmp_path / "out")[0].value >= 0.4
+    first = api.parts_of_speech("The cat sleeps.", model="out").tokens[0]
+    assert (first.tag, first.fine_tag) == ("DET", "DT")
+    monkeypatch.chdir("out")
+    exec((tmp_path / "out/README.md").read_text("utf-8").split("```")[1].removeprefix("python"), {})
+    assert "Word(text='Paris'" in capsys.readouterr().out
+
+
+CONLLU = """# text = I don't.
+1\tI\t_\tPRON\tPRP\t_\t_\t_\t_\t_
+2-3\tdon't\t_\t_\t_\t_\t_\t_\t_\tSpaceAfter=No
+2\tdo\t_\tAUX\tVBP\t_\t_\t_\t_\t_
+3\tn't\t_\tPART\t_\t_\t_\t_\t_\t_
+3.1\tgo\t_\tVERB\tVB\t_\t_\t_\t_\t_
+4\t.\t_\tPUNCT\t.\t_\t_\t_\t_\t_"""
+
+
+def test_conllu_gives_the_words_and_the_text_as_it_was_written(tmp_path):
+    (file := tmp_path / "a.conllu").write_bytes(CONLLU.replace("\n", "\r\n").encode("utf-8-sig"))
+    (sentence,) = read_conllu(file)
+    assert sentence.tags == ("PRON/PRP", "AUX/VBP", "PART", "PUNCT/.")
+    assert sentence.as_typed("en") == ("I don't.", [0, 2, 4, 7])
+    file.write_text(CONLLU.replace("\t", " "))
+    with pytest.raises(InputError, match="line 2: expected CoNLL-U"):
+        read_conllu(file)
 
 
 def test_a_tiny_chinese_corpus_is_segmented_and_warned_about(tmp_path, capsys):

@@ -51,6 +51,7 @@ class Hub(ThreadingHTTPServer):
         self.repositories = {}  # by (kind, name)
         self.large_files = {}
         self.faults = {}  # a pattern for "METHOD path", and the status to answer it with, or CUT
+        self.cut_downloads = set()  # these files end half way
         self.requests = []
         self.paid = True
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -162,6 +163,12 @@ class Handler(BaseHTTPRequestHandler):
         if path not in found.files:
             raise Refusal(404, "EntryNotFound")
         data = found.files[path]
+        if self.command == "GET" and path in self.server.cut_downloads:
+            self.send_response(200)
+            self.send_header("Content-Length", len(data))
+            self.end_headers()
+            self.wfile.write(data[: len(data) // 2])
+            return
         self.reply(data, **{"ETag": f'"{blob_id(data)}"', "X-Repo-Commit": found.sha})
 
     def may_write(self, kind, name):

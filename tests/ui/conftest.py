@@ -1,13 +1,16 @@
 import os
-import shutil
 import threading
-from pathlib import Path
 
+import gradio as gr
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from nlpdemo.ui.shell import build, launch
+from benchmarks.browser import chromium
+from nlpdemo.ui.page import Page, TabState
+from nlpdemo.ui.panel import Panel
+from nlpdemo.ui.shell import TABS, build, launch
 from nlpdemo.ui.strings import Strings
+from nlpdemo.ui.wiring import Context
 
 expect.set_options(timeout=90_000)  # long enough for a model to load on a busy machine
 
@@ -26,22 +29,41 @@ def url():
 @pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
-        names = ("chromium", "chromium-browser", "google-chrome")
-        path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
-        if not Path(path).exists():
-            reason = "No Chromium: put one on PATH, or run `playwright install chromium`."
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-        yield playwright.chromium.launch(
-            executable_path=path,
-            args=["--disable-background-networking", "--enable-unsafe-swiftshader"],
-        )
+        try:
+            launched = chromium(playwright)
+        except FileNotFoundError as reason:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(str(reason))
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def wirings():
+    with gr.Blocks(analytics_enabled=False):
+        page = Page("tokens")
+        return {name: build(Panel(page, name)) for name, build in TABS.items()}
+
+
+@pytest.fixture(scope="session")
+def draw(wirings):
+    """What a tab ends up showing, by output, without a browser."""
+
+    def final_view(tab, interface="en", state=None, picked=None, **values):
+        wiring = wirings[tab]
+        form = wiring.form(**wiring.panel.opening("en") | values)
+        context = Context(state or TabState(language=interface), picked or {})
+        return {k: v for view in wiring.run.work(form, context) for k, v in view.items()}
+
+    return final_view
 
 
 class Visitor:
     """Someone at the page, who finds a tab's parts by their names."""
 
     def __init__(self, page):
-        self.page, self.tab = page, "tokens"
+        self.page, self.tab, self.pending = page, "tokens", set()
+        page.on("request", lambda sent: "/heartbeat/" in sent.url or self.pending.add(sent))
+        for ending in ("requestfinished", "requestfailed"):
+            page.on(ending, lambda sent: self.pending.discard(sent))
 
     def __getitem__(self, name):
         return self.page.locator(f"#{self.tab}-{name}")
@@ -59,9 +81,13 @@ class Visitor:
         return self.settle()
 
     def settle(self):
-        self.page.wait_for_timeout(500)
-        expect(self.page.locator(".working")).to_have_count(0)
-        return self
+        """Until the page has had no request under way for a moment."""
+        quiet = 0
+        for _ in range(900):
+            self.page.wait_for_timeout(100)
+            if (quiet := 0 if self.pending else quiet + 1) == 4:
+                return self
+        raise TimeoutError(self.pending)
 
     def box(self, name):
         return self[name].locator("textarea, input").first
@@ -72,7 +98,8 @@ class Visitor:
         self["run"].click()
 
     def click(self, text):
-        self.page.locator(f"#tab-{self.tab}").get_by_text(text, exact=True).first.click()
+        found = self.page.locator(f"#tab-{self.tab}").get_by_text(text, exact=True)
+        found.filter(visible=True).first.click()
 
     def upload(self, name, content, button="upload"):
         with self.page.expect_file_chooser() as chooser:
@@ -100,11 +127,13 @@ def visit(browser, url):
             )
         )
         page = contexts[-1].new_page()
-        page.route(lambda address: not address.startswith(at), guard)
+        page.route(lambda address: not address.startswith(url if "?" in at else at), guard)
         page.on("pageerror", problems.append)
+        visitor = Visitor(page)
         page.goto(at)
-        expect(page.locator("[data-tokenizer=bpe]")).to_be_visible()
-        return Visitor(page).open(tab)
+        expect(page.locator(".card:visible").first).to_be_visible()
+        visitor.tab = tab
+        return visitor.settle() if "?" in at else visitor.settle().open(tab)
 
     yield arrive
     for context in contexts:

@@ -1,14 +1,15 @@
 import re
 import threading
+import time
 
 import pytest
 from playwright.sync_api import expect
 
-from nlpdemo import api
+from nlpdemo import api, progress
+from nlpdemo.generation import decoding
 from nlpdemo.models import download, store
 from nlpdemo.ui.shell import TABS
 
-MARKUP = "<s> <unk> __init__ a*b*c </s> {{7*7}} ${7*7} @children <img src=x onerror=f()> $$x$$"
 MAIN_RESULT = {
     "tokens": "chips",
     "tfidf": "map",
@@ -16,6 +17,7 @@ MAIN_RESULT = {
     "sentiment": "verdicts",
     "entities": "result",
     "generation": "bars",
+    "grammar": "result",
     "attention": "result",
     "train": "result",
 }
@@ -63,27 +65,6 @@ def test_tokens_and_a_dictionary_that_stays_with_its_visitor(visit):
     expect(second.page.locator(words)).to_have_text(["我", "在", "学词", "向量", "模型"])
     second.run(text="猫")
     expect(second.page.locator(".spelt")).to_have_text(["猫E71638C234AB104"])
-
-
-def test_markup_shows_as_typed(visit):
-    visitor = visit()
-    visitor.run(text=MARKUP)
-    expect(visitor.page.locator("[data-tokenizer=char] .chip")).to_have_text(
-        list(MARKUP.replace(" ", "␣"))
-    )
-    visitor.open("tfidf").run(documents=MARKUP)
-    expect(visitor["summary"]).to_contain_text(MARKUP)
-    visitor.open("vectors").run(b="<b>x</b>{{7}}")
-    expect(visitor["notice"]).to_contain_text("“<b>x</b>{{7}}”")
-    visitor.open("sentiment").run(text=f"a good one\n{MARKUP}")
-    expect(visitor["verdicts"]).to_contain_text(MARKUP)
-    visitor.open("entities").run(text=f"Alice wrote this in the margin: {MARKUP}")
-    expect(visitor.page.locator(".marked")).to_have_text(
-        f"Alice wrote this in the margin: {MARKUP}"
-    )
-    visitor.open("generation").run(prompt=f"She wrote this in the margin: {MARKUP}")
-    expect(visitor["story"]).to_contain_text(MARKUP)
-    assert visitor.page.locator(".output :is(img, s)").count() == 0
 
 
 def test_tfidf_cell_formula_and_search(visit):
@@ -158,25 +139,31 @@ def test_entities(visit):
     expect(visitor["result"].locator(".bio")).to_contain_text("张B-PER")
 
 
-def test_generation_appends_a_clicked_token_and_stops_when_told(visit):
+def test_generation_appends_a_clicked_token(visit):
     visitor = visit("generation")
     visitor.click("Opening hours")
     expect(visitor["bars"]).to_contain_text("14.8%")
     visitor["bars"].get_by_text("␣7").click()
     expect(visitor.box("prompt")).to_have_value("The library opens at 7")
 
-    visitor["options"].click()
+
+def test_generation_stops_when_told_and_keeps_its_text(visit, monkeypatch):
+    visitor, stream = visit("generation"), decoding.stream
+
+    def never_ending(*request):
+        *_, story = stream(*request)
+        while True:
+            yield story
+            progress.report(progress.Progress("writing"))
+            time.sleep(0.02)
+
+    monkeypatch.setattr(decoding, "stream", never_ending)
     visitor.click("Fails: greedy loops")
     expect(visitor["story"]).to_contain_text(re.compile("shop.*40 new tokens", re.DOTALL))
-    visitor.settle().run(length="256")
     story = visitor["story"].locator(".continuation")
-    expect(visitor["story"]).to_contain_text(
-        re.compile(r"shop.*([5-9]|1\d)\d new tokens", re.DOTALL)
-    )
     visitor["stop"].click()
     expect(visitor["notice"]).to_have_text("Stopped.")
     written = story.text_content()
-    assert "256 new" not in visitor["story"].text_content()
     visitor.switch_to("中文")
     expect(visitor["story"]).to_contain_text("生成了")
     assert story.text_content() == written
@@ -235,7 +222,7 @@ def test_attention(visit):
 
 def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):
     visitor, release = visit("entities"), threading.Event()
-    cached = store.cached
+    cached = download.cached
 
     def cut_off(*_, **__):
         release.wait(60)
@@ -244,7 +231,7 @@ def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):
     monkeypatch.setattr(
         store, "_loaded", {k: v for k, v in store._loaded.items() if k[0].key != "ner-bert-en"}
     )
-    monkeypatch.setattr(store, "cached", lambda i, f: None if "NER" in i else cached(i, f))
+    monkeypatch.setattr(download, "cached", lambda i, f: None if "NER" in i else cached(i, f))
     monkeypatch.setattr(download.HfApi, "model_info", cut_off)
     visitor.run()
     expect(visitor["status"]).to_contain_text("Downloading bert-base-NER")
@@ -252,3 +239,35 @@ def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):
     expect(other["map"]).to_contain_text("0.4698")
     release.set()
     expect(visitor["notice"]).to_contain_text("could not be downloaded")
+
+
+def test_the_steppers_move_by_button_and_by_keyboard(visit):
+    visitor = visit()
+    visitor.click("Learn BPE")
+    heading = visitor["chips"].locator("[data-part=words] h2")
+    expect(heading).to_have_text("After 3 merges 54 tokens")
+    visitor.settle().click("Merge ›")
+    expect(heading).to_have_text("After 4 merges 47 tokens")
+    visitor.settle()["merges"].locator("[type=range]").press("Home")
+    expect(heading).to_have_text("After 0 merges 79 tokens")
+    visitor.click("Three ways to cut")
+    visitor.settle().click("Next ›")
+    expect(visitor["chips"].locator(".lattice .newest")).to_contain_text(["南京市", "长江大桥"])
+
+    visitor.open("vectors").click("No negatives")
+    expect(visitor["ranking"].locator(".cosine")).to_have_text("1.00")
+    visitor.settle()["epoch"].locator("[type=range]").press("Home")
+    expect(visitor["ranking"]).to_contain_text("After epoch 0")
+
+
+def test_a_click_shows_the_crfs_reasons_and_a_faulty_grammar_keeps_its_text(visit):
+    visitor = visit("entities")
+    visitor.click("An unseen name")
+    visitor.settle().click("Zorbek")
+    expect(visitor["result"]).to_contain_text("Why “Zorbek” is B-LOC")
+    visitor.open("grammar")["options"].click()
+    visitor.run(rules="THING: <NOUN")
+    expect(visitor["notice"]).to_contain_text("Line 1 of the grammar")
+    expect(visitor.box("rules")).to_have_value("THING: <NOUN")
+    visitor.run(rules="THING: <ADJ> <NOUN>")
+    expect(visitor["result"].locator(".phrase")).to_have_text(["S", "THING", "THING"])

@@ -2,47 +2,24 @@
 
 import re
 import shutil
-import threading
 from dataclasses import replace
 from string import Formatter
 
-import gradio as gr
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
-from nlpdemo import api, progress
+from nlpdemo import api
 from nlpdemo.attention import reading
 from nlpdemo.errors import InputError
 from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.folder import read_scores, write_scores
+from nlpdemo.ui.examples import examples
 from nlpdemo.ui.filters import number, percent, visible
-from nlpdemo.ui.jobs import Job
-from nlpdemo.ui.page import Page, TabState
-from nlpdemo.ui.panel import Panel, examples
+from nlpdemo.ui.page import TabState
 from nlpdemo.ui.shell import TABS
 from nlpdemo.ui.strings import catalogue
-from nlpdemo.ui.wiring import Context
 from tests.strategies import awkward_text
-
-
-@pytest.fixture(scope="module")
-def draw():
-    with gr.Blocks(analytics_enabled=False):
-        page = Page("tokens")
-        wirings = {name: build(Panel(page, name)) for name, build in TABS.items()}
-
-    def final_view(tab, interface="en", state=None, picked=None, **values):
-        wiring = wirings[tab]
-        form = wiring.form(**{n: c.value for n, c in wiring.panel.fields.items()} | values)
-        return {
-            k: v
-            for view in wiring.run.work(
-                form, Context(state or TabState(language=interface), picked or {})
-            )
-            for k, v in view.items()
-        }
-
-    return final_view
 
 
 def failure(tab):
@@ -66,6 +43,9 @@ def test_the_examples_of_failure_do_fail(draw):
     opposites = failure("vectors")
     assert opposites["second"] in [w.word for w in api.neighbors(opposites["first"], 5).words]
     assert api.sentiment(failure("sentiment")["text"]).label == "positive"
+    assert "VERB" not in [
+        word.tag for word in api.parts_of_speech(failure("grammar")["text"]).tokens
+    ]
     assert api.entities(failure("entities")["text"]).entities == []
     assert api.fill_mask(failure("attention")["masked"]).candidates[0].text in ("bird", "robin")
     assert "hides that it finds only" in draw("train", **failure("train"))["result"]
@@ -74,10 +54,16 @@ def test_the_examples_of_failure_do_fail(draw):
     assert len(set(trigrams)) < 0.8 * len(trigrams)
 
 
-@pytest.mark.parametrize(("tab", "field"), [("tokens", "text"), ("tfidf", "documents")])
+@pytest.mark.parametrize(
+    ("tab", "field"), [("tokens", "text"), ("tfidf", "documents"), ("grammar", "text")]
+)
 @given(text=awkward_text)
 def test_any_text_draws_and_stays_text(draw, tab, field, text):
-    html = str(draw(tab, **{field: f"{text} <x-y>"}))
+    html = str(
+        draw(
+            tab, **{field: f"{text} <x-y>"}, **({"language": "english"} if tab == "grammar" else {})
+        )
+    )
     assert "<x-y" not in html and "<s>" not in html
 
 
@@ -143,15 +129,6 @@ def test_numbers_and_whitespace_are_written_truthfully():
     assert visible(" a\n\u3000") == "␣a↵U+3000"
 
 
-def test_a_job_that_must_wait_says_so_and_runs_in_its_turn():
-    turns = threading.Semaphore(0)
-    job = Job(lambda: iter([{"text": "done"}]), turns)
-    views = job.views()
-    assert (next(views), job.progress.stage) == ({}, "waiting")
-    turns.release()
-    assert {"text": "done"} in list(views)
-
-
 def test_a_bar_of_an_earlier_prompt_appends_nothing(draw):
     assert "prompt" not in draw("generation", prompt="An edited prompt", picked={"append": " 7"})
 
@@ -192,19 +169,40 @@ def test_a_steered_story_claims_no_seed_and_survives_its_end_being_chosen(draw):
     assert "> c</span>" in last["story"] and "repeats this text" not in last["story"]
 
 
-def test_stopping_a_job_ends_its_work():
-    ended = threading.Event()
+def test_the_page_points_out_lookups_impossible_tags_and_no_others(draw):
+    html = draw("entities", view="all", text="He left the Bank of England.")["result"]
+    assert html.count("made an impossible step") == 1 and "Lookup made an" in html
+    assert re.findall(r"test F1 (\S+)<", html) == [
+        f"{read_scores(SHIPPED / f'ner-{model}-en')[0].value:.3f}"
+        for model in ("lookup", "hmm", "crf", "bert")
+    ]
 
-    def endless():
-        try:
-            yield {"text": "begun"}
-            for _ in progress.track(range(10**12), "reading"):
-                pass
-        finally:
-            ended.set()
 
-    job = Job(endless, threading.Semaphore())
-    views = job.views()
-    assert next(view for view in views if view) == {"text": "begun"}
-    job.stop()
-    assert not any(views) and ended.wait(30)
+@pytest.mark.parametrize("view", ["hmm", "crf"])
+@given(text=awkward_text, place=st.integers(-1, 30))
+def test_the_working_draws_for_any_text_and_any_click(draw, view, text, place):
+    picked = dict.fromkeys(["sentence", "word", "tag"], place)
+    html = draw("entities", picked=picked, view=view, language="english", text=f"{text} <x-y>")
+    assert 'class="card"' in html["result"] and "<x-y" not in html["result"]
+
+
+def test_the_trellis_hides_the_best_path_until_the_last_word(draw):
+    def thick(word):
+        picked = {"word": word, "stepping": True}
+        return draw("entities", view="hmm", text="张三来了", picked=picked)["result"].count(
+            '<button class="best"'
+        )
+
+    assert [thick(word) for word in range(4)] == [0, 0, 0, 4]
+
+
+def test_own_vectors_answer_like_the_shipped_ones(draw):
+    view = draw("vectors", own=True, question="neighbors", word="cat")
+    assert re.findall("<bdi>(.*?)</bdi>", view["ranking"])[0] in ("dog", "fox")
+    assert "Your own vectors" in view["about"]
+
+
+def test_an_eight_bit_answer_says_how_far_it_can_be_off(draw):
+    for tab, output in [("sentiment", "verdicts"), ("entities", "result"), ("generation", "story")]:
+        assert re.search(r"8-bit weights.*within \d+\.\d points", draw(tab)[output])
+    assert "8-bit" not in draw("generation", prompt="这家酒店", length=2)["story"]

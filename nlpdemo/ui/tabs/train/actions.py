@@ -138,7 +138,7 @@ def as_shown(form: Form, context: Context) -> Form:
         return form
     recipe, name = bench.run.recipe, bench.run.record.data
     data = name if name in classroom.offered() else OWN
-    return replace(form, **asdict(recipe) | {"epochs": recipe.epochs or 0, "data": data})
+    return replace(replace(form, **asdict(recipe)), epochs=recipe.epochs or 0, data=data)
 
 
 def check_shareable(form: Form) -> None:

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+import torch
+
+from nlpdemo.corpora.sources import sample_text
+from nlpdemo.errors import InputError
+from nlpdemo.vectors import skip_gram
+
+FOUR = """the king lives in the palace
+the queen lives in the palace
+a man is a human
+the man is king"""
+
+
+def test_a_step_is_the_gradient_that_torch_finds():
+    draw = np.random.default_rng(0)
+    vectors, contexts = draw.normal(size=(2, 6, 4))
+    centres, others = np.array([0, 1]), np.array([[2, 3], [4, 5]])
+    v, u = (torch.tensor(matrix, requires_grad=True) for matrix in (vectors, contexts))
+    dots = torch.einsum("bd,bod->bo", v[centres], u[others])
+    loss = -torch.nn.functional.logsigmoid(dots * torch.tensor([1, -1])).sum()
+    loss.backward()
+    assert skip_gram.step(vectors, contexts, centres, others, 0.1) == pytest.approx(loss.item())
+    for ours, theirs in [(vectors, v), (contexts, u)]:
+        assert ours == pytest.approx((theirs - 0.1 * theirs.grad).detach().numpy())
+
+
+def test_without_negative_samples_every_vector_collapses_into_one():
+    with_them, without = (skip_gram.train(FOUR, negatives=n) for n in (5, 0))
+    assert with_them.space().similarity("palace", "human") < 0.5
+    assert (without.history[-1] @ without.history[-1].T).min() > 0.95
+    assert without.mean_cosine(30) > 0.95 and without.losses[-1] < with_them.losses[-1]
+
+
+@pytest.mark.parametrize(("language", "animals"), [("en", "cat dog fox"), ("zh", "小猫 小狗 狐狸")])
+def test_the_sample_corpus_teaches_its_word_classes(language, animals):
+    run, (first, *others) = skip_gram.train(sample_text(f"toy-{language}")), animals.split()
+    assert {found.word for found in run.space().neighbors(first, 2).words} == set(others)
+    assert run.losses[-1] < run.losses[0]
+
+
+def test_the_window_stays_inside_its_sentence_and_chinese_is_segmented():
+    run = skip_gram.train("酒店很干净\n房间很干净", window=1, negatives=2)
+    assert sorted(run.words) == sorted(["酒店", "很", "干净", "房间"])
+    assert [(word, len(drawn)) for word, drawn in run.examples(0, 2)] == [("很", 2)]
+
+
+@pytest.mark.parametrize("corpus", ["one\ntwo\nthree", "a b a b", "!!!"])
+def test_a_corpus_with_nothing_to_learn_is_refused(corpus):
+    with pytest.raises(InputError, match="needs sentences"):
+        skip_gram.train(corpus)
