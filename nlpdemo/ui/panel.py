@@ -39,6 +39,7 @@ class Panel:
             "heading",
             {"tab": self.tab},
             elem_id=f"{self.tab}-heading",
+            elem_classes="heading",
             js_on_load=scripts("pick", "downloads"),
         )
         self.frame["lesson"] = self._html("lesson", scripts("pick"))

@@ -26,7 +26,7 @@ THEME = gr.themes.Default(
     layout_gap="10px",
     button_primary_background_fill="*primary_600",
     button_primary_background_fill_hover="*primary_700",
-    body_text_color_subdued="*neutral_500",
+    body_text_color_subdued="*neutral_600",
     input_text_size="16px",
 )
 

@@ -12,7 +12,7 @@ from nlpdemo.ui.shell import TABS, build, launch
 from nlpdemo.ui.strings import Strings
 from nlpdemo.ui.wiring import Context
 
-expect.set_options(timeout=90_000)  # long enough for a model to load on a busy machine
+expect.set_options(timeout=60_000)  # long enough for a model to load on a busy machine
 
 
 @pytest.fixture(scope="session")

@@ -233,7 +233,7 @@ def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):
     )
     monkeypatch.setattr(download, "cached", lambda i, f: None if "NER" in i else cached(i, f))
     monkeypatch.setattr(download.HfApi, "model_info", cut_off)
-    visitor.run()
+    visitor.run(text="Nobody has asked about Oslo yet.")
     expect(visitor["status"]).to_contain_text("Downloading bert-base-NER")
     other = visit("tfidf")
     expect(other["map"]).to_contain_text("0.4698")

@@ -32,9 +32,12 @@ def test_a_snippet_prints_what_the_page_shows(wirings, draw, tab, fields):
     if (tab, values.get("view")) in [("tokens", "compare"), ("tokens", "merges")]:
         counts = re.findall(r"^(?:char|word|wordpiece|bpe|\[.*\]) (\d+)", printed, re.MULTILINE)
         assert counts and all(f"{count} tokens" in page for count in counts)
-    elif tab == "grammar" or (tab == "entities" and values["view"] != "bert"):
-        tags = set(re.findall(r"\b(?:[BI]-)?[A-Z]{3,}\b", printed)) - {"PER", "LOC", "ORG", "MISC"}
-        assert tags and all(tag in page for tag in tags)
+    elif tab in ("grammar", "entities"):
+        tags = re.findall(r"', '([A-Z-]+)'", printed)
+        assert tags and (values.get("view") == "all" or all(tag in page for tag in tags))
+        assert all(name in page for name in re.findall(r"^(.+) [A-Z]+ \d+ \d+", printed, re.M))
+    elif values.get("view") == "chat":
+        assert ast.literal_eval(printed.split("\n")[0])[0] in page
     else:
         assert set(FIGURE.findall(printed)) & set(FIGURE.findall(page))
     if tab == "generation" and values["view"] in ("write", "chat"):

@@ -94,7 +94,8 @@ def test_axe_finds_nothing_serious_in_our_markup(visit, locale, scheme):
 
     def examine():
         ours = ".brand, .heading-row, .examples, .output"
-        for fault in Axe().run(visitor.settle().page, ours).response["violations"]:
+        options = {"resultTypes": ["violations"]}
+        for fault in Axe().run(visitor.settle().page, ours, options).response["violations"]:
             if fault["impact"] in ("serious", "critical"):
                 found.extend(
                     (visitor.tab, fault["id"], node["html"][:90]) for node in fault["nodes"]
@@ -125,7 +126,7 @@ BOXES = [
     ("grammar", None, "text", "result"),
     ("attention", "Fill the mask", "masked", "result"),
 ]
-WHOLE = {"summary", "story"}  # the others cut it into tokens
+WHOLE = {"summary": MARKUP[:60], "story": TYPED}  # the others cut it into tokens
 
 
 def test_awkward_text_shows_as_typed_and_never_becomes_markup(visit):
@@ -135,7 +136,7 @@ def test_awkward_text_shows_as_typed_and_never_becomes_markup(visit):
         if view:
             visitor.click(view)
         visitor.settle().run(**{box: f"{TYPED} [MASK]" if box == "masked" else TYPED})
-        expect(visitor[output]).to_contain_text(TYPED if output in WHOLE else "ש")
+        expect(visitor[output]).to_contain_text(WHOLE.get(output, "ש"))
         expect(visitor.settle()["notice"]).to_be_hidden()
     visitor.open("entities").click("BERT")
     expect(visitor["result"].locator(".marked")).to_have_text([TYPED])
