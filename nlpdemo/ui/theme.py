@@ -27,6 +27,8 @@ THEME = gr.themes.Default(
     button_primary_background_fill="*primary_600",
     button_primary_background_fill_hover="*primary_700",
     body_text_color_subdued="*neutral_600",
+    checkbox_border_color="*neutral_400",
+    checkbox_border_color_dark="*neutral_400",
     input_text_size="16px",
 )
 

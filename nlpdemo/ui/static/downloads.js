@@ -58,7 +58,7 @@ element.addEventListener("click", ({ target }) => {
   const cards = visible(tab, ".card").map((card, i) => {
     const tables = visible(card, "table, .ranking");
     return row(
-      (card.querySelector("h2") ?? card).innerText.replace(/\s+/g, " ").slice(0, 80),
+      card.querySelector("h2")?.innerText.replace(/\s+/g, " ") ?? `${words.result} ${i + 1}`,
       ...tables.map((table, k) => button(words.table + (tables[1] ? ` ${k + 1}` : ""), () => save(csv(table), `${name}-${i + 1}.csv`))),
       button(words.picture, async () => save(await png(card), `${name}-${i + 1}.png`)),
     );
