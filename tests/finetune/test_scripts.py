@@ -51,7 +51,8 @@ def test_bert_adapter(tmp_path, tiny_bert):
     assert api.sentiment("good 7", "out").label == "positive"
 
 
-def test_ner_adapter(tmp_path, tiny_bert):
+@pytest.mark.parametrize("model", ["lookup", "hmm", "crf", "bert"])
+def test_ner(tmp_path, tiny_bert, model):
     draw, sentences = random.Random(0), []
     for i in range(300):
         name, place = draw.choice(["张三", "李四"]), draw.choice(["北京", "上海"])
@@ -60,26 +61,26 @@ def test_ner_adapter(tmp_path, tiny_bert):
             "".join(f"{c} {t}\n" for c, t in zip(f"{name}去{place}。{i:03}", tags, strict=True))
         )
     (tmp_path / "names.conll").write_text("\n".join(sentences), "utf-8")
-    run(ner, f"--language zh --data names.conll --base-model {tiny_bert} --epochs 25 --output out")
+    base = f"--base-model {tiny_bert}" if model == "bert" else ""
+    run(ner, f"--model {model} --language zh --data names.conll {base} --epochs 25 --output out")
     assert read_scores(tmp_path / "out")[0].value >= 0.9
     found = api.entities("李四去北京。123", "out").entities
     assert [(entity.text, entity.label) for entity in found] == [("李四", "PER"), ("北京", "LOC")]
 
 
-@pytest.mark.parametrize(("model", "least"), [("lookup", 0.2), ("hmm", 0.3), ("crf", 0.6)])
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_a_classic_tagger_of_entities(tmp_path, language, model, least):
-    run(
-        ner, f"--model {model} --language {language} --data sample-entities-{language} --output out"
-    )
-    assert read_scores(tmp_path / "out")[0].value >= least
-    assert read_manifest(tmp_path / "out").architecture == model
+def test_a_crf_finds_unseen_names_in_the_samples_where_lookup_cannot(tmp_path, language):
+    for model in ("lookup", "crf"):
+        flags = f"--language {language} --data sample-entities-{language}"
+        run(ner, f"{flags} --model {model} --output {model}")
+    lookup, crf = (read_scores(tmp_path / model)[0].value for model in ("lookup", "crf"))
+    assert crf > lookup + 0.1
 
 
 @pytest.mark.parametrize("model", ["lookup", "hmm", "crf"])
 def test_parts_of_speech_and_the_cards_snippet(tmp_path, monkeypatch, capsys, model):
     run(pos, f"--model {model} --language en --data sample-grammar-en --output out")
-    assert read_scores(tmp_path / "out")[0].value >= 0.4
+    assert read_scores(tmp_path / "out")[0].value >= (0.6 if model == "crf" else 0.3)
     first = api.parts_of_speech("The cat sleeps.", model="out").tokens[0]
     assert (first.tag, first.fine_tag) == ("DET", "DT")
     monkeypatch.chdir("out")

@@ -1,13 +1,13 @@
 import numpy as np
 
 from nlpdemo.generation.decoding import next_tokens, stream
-from nlpdemo.generation.protocol import Encoded
+from nlpdemo.generation.protocol import Encoded, LanguageModel
 from nlpdemo.generation.sampling import Sampling
 
 GREEDY = Sampling(temperature=0)
 
 
-class Reciter:
+class Reciter(LanguageModel):
     """A language model of bytes that recites a script and then ends. With none, it babbles."""
 
     context, end_token, unknown_token = 64, 256, None
