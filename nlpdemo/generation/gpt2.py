@@ -73,7 +73,8 @@ class Gpt2(LanguageModel):
 
     def move_to(self, device: str) -> None:
         self.model.network.to(device)
-        self.model = self.model.in_float32()
+        # In a fork, letting go of the fast engine would wait for ever on threads that are gone.
+        self._unused, self.model = self.model, self.model.in_float32()
 
 
 def _read(

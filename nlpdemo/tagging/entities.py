@@ -12,7 +12,7 @@ from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.tagging.bio import chunks
 from nlpdemo.tagging.classic import CLASSIC, ClassicTagger, load_classic
-from nlpdemo.tagging.protocol import TaggedWord, Tagger
+from nlpdemo.tagging.protocol import SentenceModel, TaggedWord, Tagger
 from nlpdemo.text.spans import Span
 
 MODELS = (*CLASSIC, "bert")
@@ -48,6 +48,15 @@ def load_tagger(folder: Path) -> Tagger:
     from nlpdemo.tagging.bert import BertTagger
 
     return BertTagger(folder)
+
+
+def classic_model(model: str, language: str) -> SentenceModel:
+    """The "hmm" or "crf" itself, to show it at work. An operator may have set another kind."""
+    entry = find(model, language)
+    tagger, manifest = store.load(entry, load_tagger), store.manifest(entry)
+    if not (isinstance(tagger, ClassicTagger) and manifest and manifest.architecture == model):
+        raise ModelError("no_working", name=entry.name, kind=model.upper())
+    return tagger.model
 
 
 def recognise(text: str, model: store.Source, language: str) -> Entities:

@@ -14,6 +14,7 @@ from nlpdemo.tagging import jieba_tags
 from nlpdemo.tagging.classic import load_classic
 from nlpdemo.tagging.protocol import SentenceModel, tag_sentences
 from nlpdemo.tagging.units import sentences, treebank_words
+from nlpdemo.text.patterns import HAN
 from nlpdemo.text.segmentation import segment
 from nlpdemo.text.spans import Span
 
@@ -61,6 +62,8 @@ def parts_of_speech(text: str, model: store.Source, language: str) -> PartsOfSpe
     else:
         cut = sentences(text, segment(text) if language == "zh" else treebank_words(text))
         tags = tag_words(store.load(entry, load_speech_model), cut)
+        if language == "en":  # its tagger has never seen Chinese, and would call it punctuation
+            tags |= {word: ("X", "FW") for word in tags if HAN.match(word.text)}
     words = [
         Word(word.text, word.start, word.end, *tags[word], number)
         for number, sentence in enumerate(cut)

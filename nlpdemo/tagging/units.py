@@ -10,7 +10,9 @@ from nlpdemo.text.patterns import WORD
 from nlpdemo.text.spans import Span
 
 # These keep their full stop in CoNLL, so a tagger has never learnt a tag for the stop alone.
-_ABBREVIATION = r"(?:[A-Z](?=\.\s\p{Lu})|Bros|Co|Corp|Dr|Inc|Jr|Ltd|Mrs?|Ms|Mt|St)\."
+_TITLES = "Bros|Capt|Co|Col|Corp|Dr|Gen|Gov|Inc|Jr|Lt|Ltd|Mrs?|Ms|Mt|Prof|Rep|Rev|Sen|Sgt|St"
+_BEFORE_NUMBERS = "Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec|No|Fig|approx"
+_ABBREVIATION = rf"(?:[A-HJ-Z](?=\.\s\p{{Lu}})|{_TITLES}|(?:{_BEFORE_NUMBERS})(?=\.\s?\d))\."
 _UNIT = regex.compile(f"{_ABBREVIATION} | {WORD.pattern}", WORD.flags)
 _AFFIX = regex.compile(r"(?<=^[@#])(?=\w)|(?<=\w)(?=['’](?:s|d|ll|re|ve)$)", regex.IGNORECASE)
 
@@ -22,8 +24,7 @@ _CLOSING = regex.compile(r"[.!?。！？\"'”’)）」』]+")
 # The treebanks also cut off n't, and cut at most hyphens. Runs such as !!! and -- stay whole.
 _CLITIC = r"(?i:n['’]t|['’](?:s|d|m|ll|re|ve))(?!\w)"
 _TREEBANK_WORD = regex.compile(
-    rf"""(?<!\S){_CLITIC} | (?:Prof|Capt)\.
-    | (?:etc|vs|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.(?=\s*[^\s\p{{Lu}}])
+    rf"""(?<!\S){_CLITIC} | (?:etc|vs)\.(?=\s*[^\s\p{{Lu}}])
     | (?:\d{{3}}-){{1,2}}\d{{4}}\b
     | (?:\w{{1,40}}\.){{1,4}}(?:com|org|net|edu|pdf|doc|xls|html?|jpg)\b
     | [!?]{{2,}} | [-*=_<>$]{{2,}} | {_UNIT.pattern}""",
@@ -82,7 +83,8 @@ def sentences(text: str, words: Sequence[Span]) -> list[list[Span]]:
     passage_end, stopped = 0, False
     for word in words:
         closes = stopped and word.start == found[-1][-1].end and _CLOSING.fullmatch(word.text)
-        if word.start >= passage_end or (stopped and not closes):
+        inside = stopped and word.start == found[-1][-1].end and word.text[0].islower()  # a.co.uk
+        if word.start >= passage_end or (stopped and not (closes or inside)):
             found.append([])
         while word.start >= passage_end:
             passage_end = next(ends)

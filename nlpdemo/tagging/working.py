@@ -1,7 +1,9 @@
 """The working behind a classic tagger's answer, for one word of one sentence."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from nlpdemo.tagging.crf import Crf
 from nlpdemo.tagging.features import describe
@@ -31,7 +33,7 @@ class Vote:
 @dataclass(frozen=True)
 class Decision:
     path: list[int]
-    rival: int  # the word's next likeliest tag
+    rival: int  # the word's tag in the best path that differs there
     probabilities: tuple[float, float]  # of the chosen tag, and of the rival
     votes: list[Vote]  # those that tell the two apart most come first
 
@@ -48,24 +50,25 @@ def routes(lattice: Lattice, trellis: Trellis, word: int, tag: int) -> list[Rout
 
 
 def decision(crf: Crf, words: Sequence[str], word: int) -> Decision:
+    """The best path against the best that tags this word otherwise. The votes sum to their gap."""
     lattice = crf.lattice(words)
-    path, chances = viterbi(lattice).path, marginals(lattice)[word]
-    chosen = path[word]
-    rival = max(range(len(crf.tags)), key=lambda tag: (tag != chosen, chances[tag]))
+    best, chances = viterbi(lattice), marginals(lattice)[word]
+    without = lattice.emissions.copy()
+    without[word, best.path[word]] = -np.inf
+    second = viterbi(replace(lattice, emissions=without))
+    paths = best.path, second.path
+    chosen, rival = (path[word] for path in paths)
     votes = [
         Vote(*describe(feature), float(weights[chosen]), float(weights[rival]))
         for feature, weights in crf.votes(words, word).items()
     ]
-    steps = crf.transitions
-    if word:
-        into = steps[path[word - 1]]
-        votes.append(Vote("tag", -1, crf.tags[path[word - 1]], into[chosen], into[rival]))
-    elif crf.start[rival] < 0:
-        votes.append(Vote("start", 0, "", 0.0, crf.start[rival]))
-    if word + 1 < len(words):
-        onward = steps[:, path[word + 1]]
-        votes.append(Vote("tag", 1, crf.tags[path[word + 1]], onward[chosen], onward[rival]))
-    votes = sorted(
-        (v for v in votes if v.chosen or v.rival), key=lambda v: -abs(v.chosen - v.rival)
-    )
-    return Decision(path, rival, (float(chances[chosen]), float(chances[rival])), votes)
+    for side in (side for side in (-1, 1) if 0 <= word + side < len(words)):
+        names = dict.fromkeys(crf.tags[path[word + side]] for path in paths)
+        left = min(word, word + side)
+        steps = (float(crf.transitions[path[left], path[left + 1]]) for path in paths)
+        votes.append(Vote("tag", side, " / ".join(names), *steps))
+    gap = float(best.best[-1].max() - second.best[-1].max())
+    rest = round(sum(vote.chosen - vote.rival for vote in votes) - gap, 4)
+    votes = [vote for vote in [*votes, Vote("rest", 0, "", 0.0, rest)] if vote.chosen or vote.rival]
+    votes.sort(key=lambda vote: -abs(vote.chosen - vote.rival))
+    return Decision(best.path, rival, (float(chances[chosen]), float(chances[rival])), votes)

@@ -1,12 +1,13 @@
 """Three ways to find Chinese words with one dictionary: the likeliest path, and two greedy ones."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import regex
 
 from nlpdemo.errors import InputError
-from nlpdemo.text.segmentation import Dictionary
+from nlpdemo.text.segmentation import Dictionary, segment
 from nlpdemo.text.spans import Span
 
 LONGEST = 16  # characters in one lattice
@@ -26,18 +27,21 @@ class WordLattice:
     paths: dict[str, list[Edge]]  # "likeliest", "forward" and "backward"
 
 
-def clauses(text: str) -> list[str]:
-    """The runs of Chinese characters. No word crosses the punctuation between them."""
-    found = _CLAUSE.findall(text)
+def clauses(text: str, own_words: Sequence[str] = ()) -> list[str]:
+    """The runs of Chinese characters. One too long to draw is cut between two of jieba's words."""
+    found = []
+    for run in _CLAUSE.findall(text):
+        found.append("")
+        for word in segment(run, hmm=False, dictionary=own_words):
+            if found[-1] and len(found[-1] + word.text) > LONGEST:
+                found.append("")
+            found[-1] += word.text
     if not found:
         raise InputError("no_chinese")
     return found
 
 
 def word_lattice(text: str, dictionary: Dictionary) -> WordLattice:
-    if len(text) > LONGEST:
-        raise InputError("clause_too_long", length=len(text), most=LONGEST)
-
     def edge(start: int, end: int) -> Edge:
         frequency = dictionary.frequencies.get(text[start:end], 0)
         chance = math.log(frequency or 1) - math.log(dictionary.total)

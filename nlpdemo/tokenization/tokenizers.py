@@ -44,13 +44,17 @@ def by_word(
     text: str, mode: str = "precise", hmm: bool = True, dictionary: Sequence[str] = ()
 ) -> Tokenization:
     limits.check_choice("mode", mode, MODES)
+    return _from_spans(segment(text, mode, hmm, check_dictionary(dictionary)))
+
+
+def check_dictionary(dictionary: Sequence[str]) -> list[str]:
     dictionary = limits.check_strings("dictionary", dictionary)
     limits.check_count(len(dictionary), limits.DICTIONARY_WORDS, "too_many_words")
     for word in dictionary:
         limits.check_text(word, limits.WORD_CHARACTERS)
         if not (HAN.search(word) and regex.fullmatch(r"[\p{Han}A-Za-z0-9]+", narrow(word))):
             raise InputError("bad_dictionary_word", word=word)
-    return _from_spans(segment(text, mode, hmm, dictionary))
+    return dictionary
 
 
 def by_wordpiece(text: str, language: str | None = None) -> Tokenization:

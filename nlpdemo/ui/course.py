@@ -86,8 +86,9 @@ def read_lesson(file: Path, tabs: Collection[str]) -> Lesson:
         return Exercise(*(words(table[name], f"{place}, {name}") for name in names))
 
     keys(content, file.name, ["tab", "title", "steps"], ["exercises"])
-    if content["tab"] not in list(tabs):
-        raise InputError("lesson_tab", name=file.name, tabs=list(tabs))
+    allowed = [file.stem] if file.stem in tabs else list(tabs)  # no tab may lose its lesson
+    if content["tab"] not in allowed:
+        raise InputError("lesson_tab", name=file.name, tabs=allowed)
     steps = [step(*entry) for entry in tables("steps")]
     exercises = [exercise(*entry) for entry in tables("exercises")]
     return Lesson(file.name, content["tab"], words(content["title"], "title"), steps, exercises)

@@ -15,6 +15,11 @@ def _sign(character: str) -> str:
     return _SIGNS.get(character) or f"U+{ord(character):04X}"
 
 
+def direction(word: str) -> str:
+    """For a word whose pieces are isolated from each other, which `dir="auto"` would not see."""
+    return "rtl" if regex.search(r"[\p{bc=R}\p{bc=AL}]", word) else "ltr"
+
+
 def number(value: float, digits: int = 4, trim: bool = False) -> str:
     """With a real minus sign, and never a negative zero."""
     text = f"{value:z.{digits}f}".replace("-", "−").replace("inf", "∞")

@@ -5,6 +5,7 @@ import queue
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from nlpdemo import limits, progress
@@ -19,6 +20,7 @@ FRAME_SECONDS = 0.1  # between two drawings of one job, and a little more for ea
 FRAME_SECONDS_EACH = 0.02
 
 _running: set["Job"] = set()
+_turns = contextvars.ContextVar[threading.Semaphore | None]("turns", default=None)
 
 
 def paced(states: Iterator[State]) -> Iterator[State]:
@@ -31,6 +33,18 @@ def paced(states: Iterator[State]) -> Iterator[State]:
             yield held.pop()
             drawn = time.monotonic()
     yield from held
+
+
+@contextmanager
+def off_turn() -> Iterator[None]:
+    """For a job that only waits, on a clock or on `cores`: others may have its turn meanwhile."""
+    if turns := _turns.get():
+        turns.release()
+    try:
+        yield
+    finally:
+        if turns:
+            turns.acquire()
 
 
 class _Stopped(BaseException):
@@ -87,6 +101,7 @@ class Job:
 
     def _run(self, work: Callable[[], Iterator[View]], lane: Lane) -> None:
         progress.listener.set(self._hear)
+        _turns.set(lane.turns)
         try:
             while not lane.turns.acquire(timeout=TICK_SECONDS):
                 self._hear(self.progress)

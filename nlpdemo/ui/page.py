@@ -18,6 +18,7 @@ INTERNAL: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidde
 class TabState:
     jobs: dict[str, Job] = field(default_factory=dict)  # the latest in each lane
     language: str | None = None  # the one that its results were last drawn in
+    picked: dict[str, Any] = field(default_factory=dict)  # the click that its results answer
     memory: dict[str, Any] = field(default_factory=dict)  # what the tab keeps between clicks
 
 

@@ -24,6 +24,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= {
+    "direction": filters.direction,
     "large": filters.large,
     "visible": filters.visible,
     "number": filters.number,

@@ -66,7 +66,9 @@ def _refuse_upload(_: Any, context: Context) -> Iterator[View]:
 class Wiring:
     """`show` draws the tab. So do its button, fields and examples, unless they have a `run`.
 
-    `writes` are the fields that they may set. `as_shown` gives the form that makes the result on
+    `writes` are the fields that they may set. `places` are the parts of a click that say where the
+    visitor is in a result, and so outlast a change of language.
+    `as_shown` gives the form that makes the result on
     the page again, where the fields alone would not; `check_shareable` may refuse it a link.
     """
 
@@ -77,6 +79,7 @@ class Wiring:
         show: Any,
         run: Action | None = None,
         writes: Collection[str] = (),
+        places: Collection[str] = (),
         as_shown: Callable[[Any, Context], Any] = lambda form, _: form,
         check_shareable: Callable[[Any], None] = lambda _: None,
     ) -> None:
@@ -84,6 +87,7 @@ class Wiring:
         self.as_shown, self.check_shareable = as_shown, check_shareable
         self.show = show if isinstance(show, Action) else Action(show, clears=panel.outputs)
         self.run = run or self.show
+        self.places = places
         self.drawn = [*panel.outputs, *writes]
         self.lanes = defaultdict[str, Lane](lambda: Lane(JOBS_AT_ONCE))
 
@@ -156,7 +160,9 @@ class Wiring:
         if visit.open_tab != self.panel.tab or language == drawn:
             yield self.no_change()
         else:
-            yield from self._draw(self.show, data, redrawing=drawn is not None)
+            last = visit.tabs[self.panel.tab].picked
+            picked = {name: last[name] for name in self.places if name in last}
+            yield from self._draw(self.show, data, picked=picked, redrawing=drawn is not None)
 
     def _draw(self, action: Action, data: Data, **situation: Any) -> Iterator[Data]:
         state: TabState = data[self.page.visit].tabs[self.panel.tab]
@@ -176,6 +182,8 @@ class Wiring:
             yield {self.panel.notice: context.t.render("notice", message=message, calm=False)}
             return
         state.jobs[action.lane] = job
+        if action is self.show:
+            state.picked = context.picked
         try:
             for update in self._follow(job, action, context):
                 # A job that a newer one has stopped must leave the page to it.

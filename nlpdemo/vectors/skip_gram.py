@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nlpdemo import limits
+from nlpdemo import cores, limits
 from nlpdemo.errors import InputError
 from nlpdemo.progress import track
 from nlpdemo.text.segmentation import terms
@@ -19,6 +20,7 @@ WIDEST_WINDOW = 5
 MOST_NEGATIVES = 10
 MOST_WORDS = 2000  # the commonest; the rest are left out of their sentences
 LEARNING_RATE = 0.25  # at first; it falls to nothing
+MOST_PAIRS = 40_000  # in an epoch. A larger corpus gives a new sample of its pairs to each
 BATCHES = 100  # in an epoch, at most
 SEED = 0
 
@@ -63,7 +65,7 @@ def train(corpus: str, window: int = 2, negatives: int = 5) -> Run:
     rows = {word: row for row, word in enumerate(counts)}
     sentences = [[rows[word] for word in line if word in rows] for line in lines]
     sentences = [sentence for sentence in sentences if sentence[1:]]
-    if len(counts) < 3:
+    if len(counts) < 3 or not sentences:
         raise InputError("too_few_words")
     pairs = window_pairs(sentences, window)
 
@@ -71,17 +73,23 @@ def train(corpus: str, window: int = 2, negatives: int = 5) -> Run:
     noise = np.array(list(counts.values())) ** 0.75  # lifts the rare words a little
     vectors = random.normal(0, 0.001, (len(rows), DIMENSIONS)).astype(np.float32)
     contexts = np.zeros_like(vectors)
-    history, losses, drawn = [unit(vectors)], [], list[Rows]()
-    for epoch in track(range(EPOCHS), "learning"):
-        false = random.choice(len(rows), (len(pairs), negatives), p=noise / noise.sum())
-        others = np.hstack([pairs[:, 1:2], false])
-        batches = np.array_split(random.permutation(len(pairs)), min(BATCHES, len(pairs)))
+
+    def draw(count: int) -> Rows:
+        return random.choice(len(rows), (count, negatives), p=noise / noise.sum()).astype(np.int16)
+
+    def learn(epoch: int) -> float:
+        chosen = random.permutation(len(pairs))[:MOST_PAIRS]
+        others = np.hstack([pairs[chosen, 1:2], draw(len(chosen)) if epoch else first[chosen]])
         rate = LEARNING_RATE * (1 - epoch / EPOCHS)
-        loss = sum(step(vectors, contexts, pairs[i, 0], others[i], rate) for i in batches)
+        batches = np.array_split(np.arange(len(chosen)), min(BATCHES, len(chosen)))
+        loss = sum(step(vectors, contexts, pairs[chosen[i], 0], others[i], rate) for i in batches)
+        return loss / len(chosen)
+
+    first, history, losses = draw(len(pairs)), [unit(vectors)], []
+    for epoch in track(range(EPOCHS), "learning"):
+        losses.append(cores.run(partial(learn, epoch)))
         history.append(unit(vectors))
-        losses.append(loss / len(pairs))
-        drawn = drawn or [false.astype(np.int16)]
-    return Run(list(rows), sentences, pairs, drawn[0], np.array(history), losses)
+    return Run(list(rows), sentences, pairs, first, np.array(history), losses)
 
 
 def window_pairs(sentences: list[list[int]], window: int) -> Rows:

@@ -102,6 +102,9 @@ def test_conllu_gives_the_words_and_the_text_as_it_was_written(tmp_path):
     (sentence,) = read_conllu(file)
     assert sentence.tags == ("PRON/PRP", "AUX/VBP", "PART", "PUNCT/.")
     assert sentence.as_typed("en") == ("I don't.", [0, 2, 4, 7])
+    file.write_text(f"{CONLLU}\n{CONLLU}")  # with no blank line between them
+    with pytest.raises(InputError, match="line 9: expected CoNLL-U"):
+        read_conllu(file)
     file.write_text(CONLLU.replace("\t", " "))
     with pytest.raises(InputError, match="line 2: expected CoNLL-U"):
         read_conllu(file)

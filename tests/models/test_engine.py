@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import torch
@@ -106,3 +110,23 @@ def test_one_setting_gives_what_plain_transformers_gives(monkeypatch):
     monkeypatch.setenv(settings.FLOAT32, "yes")
     with pytest.raises(InputError, match="must be 1 or 0"):
         store.check_settings()
+
+
+FORK = """
+import os, signal
+from nlpdemo.generation.choice import choose
+model = choose("gpt2", "zh").model
+model.step([5, 6])
+if os.fork() == 0:
+    signal.alarm(30)
+    model.move_to("cpu")
+    import torch; torch.set_num_threads(1)  # a GPU would need none of its lost threads
+    model.step([5, 6])
+    os._exit(0)
+os._exit(os.wait()[1] != 0)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="ZeroGPU is Linux")
+def test_a_fork_as_zero_gpu_makes_can_move_the_model_and_write():
+    subprocess.run([sys.executable, "-c", FORK], env=os.environ | {"CPU_CORES": "2"}, check=True)

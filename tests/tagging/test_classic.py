@@ -18,7 +18,7 @@ from nlpdemo.tagging.bio import impossible
 from nlpdemo.tagging.crf import Crf, write_crf
 from nlpdemo.tagging.features import describe, features, shape
 from nlpdemo.tagging.hmm import Counts, Hmm, Lookup
-from nlpdemo.tagging.units import sentences, tagging_units
+from nlpdemo.tagging.units import sentences, tagging_units, treebank_words
 from nlpdemo.tagging.viterbi import Lattice, marginals, viterbi
 from tests.strategies import awkward_text
 
@@ -97,13 +97,15 @@ def test_our_decoding_of_the_crf_equals_crfsuites(crfs):
 
 def test_the_votes_for_a_word_add_up_to_the_difference_between_two_paths(crfs):
     ours, _, unseen = crfs
-    for words in unseen[:10]:
+    for words in (sentence[:4] for sentence in unseen[:8]):
         lattice = ours.lattice(words)
+        scores = {x: score(lattice, x) for x in product(range(len(ours.tags)), repeat=len(words))}
         for word in range(len(words)):
             found = working.decision(ours, words, word)
-            other = [*found.path[:word], found.rival, *found.path[word + 1 :]]
-            margin = score(lattice, found.path) - score(lattice, other)
-            assert sum(x.chosen - x.rival for x in found.votes) == pytest.approx(margin, abs=1e-4)
+            other = max((x for x in scores if x[word] != found.path[word]), key=scores.get)
+            margin = scores[tuple(found.path)] - scores[other]
+            assert found.rival == other[word]
+            assert sum(x.chosen - x.rival for x in found.votes) == pytest.approx(margin, abs=1e-3)
 
 
 def test_shapes_and_features():
@@ -138,6 +140,19 @@ def test_a_sentence_keeps_its_closing_quotation_mark():
         "好。",
         "“走吧。”",
     ]
+
+
+@pytest.mark.parametrize("cut", [treebank_words, lambda text: tagging_units(text, "en")])
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Nobody knows better than I. We left.", 2),
+        ("Sen. Warren met Prof. Smith at No. 10 on Mar. 3.", 1),
+        ("He said No. She read foo.co.uk instead.", 2),
+    ],
+)
+def test_not_every_full_stop_ends_a_sentence(cut, text, count):
+    assert len(sentences(text, cut(text))) == count
 
 
 def test_a_tagger_for_the_other_task_is_refused():

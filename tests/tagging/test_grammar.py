@@ -29,6 +29,10 @@ def test_english_has_universal_and_penn_tags():
     )
 
 
+def test_chinese_in_an_english_sentence_is_a_foreign_word():
+    assert " 北京烤鸭/X/FW " in tagged("I love 北京烤鸭 very much and so do you.")
+
+
 def test_chinese_has_jiebas_own_tags_and_their_universal_ones():
     text = "他在北京买了三个苹果。"
     found = api.parts_of_speech(text).tokens

@@ -63,5 +63,10 @@ def test_a_visitors_own_word_is_in_the_lattice():
 def test_a_text_that_makes_no_lattice_says_why():
     with pytest.raises(InputError, match="is for Chinese"):
         clauses("hello")
-    with pytest.raises(InputError, match="17 characters"):
-        paths("好" * 17)
+
+
+def test_a_long_clause_is_drawn_in_parts_that_keep_jiebas_path():
+    text = "自然语言处理是人工智能的一个重要研究方向"
+    parts = clauses(f"{text}，好")[:-1]
+    assert len(parts) == 2
+    assert "/".join(paths(x)["likeliest"] for x in parts).split("/") == jieba.lcut(text, HMM=False)

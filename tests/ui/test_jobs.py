@@ -12,7 +12,7 @@ from benchmarks.visitor import Visitor
 from nlpdemo import api, limits, progress
 from nlpdemo.errors import InputError
 from nlpdemo.ui import recent
-from nlpdemo.ui.jobs import Job, Lane, paced
+from nlpdemo.ui.jobs import Job, Lane, off_turn, paced
 
 
 def endless(ended):
@@ -51,6 +51,17 @@ def test_a_full_lane_is_busy_at_once_and_has_room_again_when_one_leaves(monkeypa
     assert not waiting.stopped
     waiting.stop()
     assert lane.places.acquire(timeout=30)
+
+
+def test_a_job_that_only_waits_lends_its_turn():
+    lane, other_ran = Lane(1), threading.Event()
+
+    def waiting():
+        with off_turn():
+            Job(lambda: other_ran.set() or iter([]), lane)
+            yield {"lent": other_ran.wait(30)}
+
+    assert {"lent": True} in list(Job(waiting, lane).views())
 
 
 def test_pacing_always_ends_with_the_last_state():

@@ -70,6 +70,9 @@ def test_an_instructors_lesson_is_added_and_deployed_however_it_is_saved(own_fol
 def test_a_file_of_the_same_name_replaces_a_built_in_lesson(own_folder):
     (own_folder / "tokens.toml").write_text(OWN, "utf-8")
     assert [x.title["en"] for x in course.lessons(TABS) if x.tab == "tokens"] == ["我的课"]
+    (own_folder / "train.toml").write_text(OWN, "utf-8")
+    with pytest.raises(InputError, match="as its tab: train"):
+        course.lessons(TABS)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def test_the_examples_of_failure_do_fail(draw):
     ]
     assert api.entities(failure("entities")["text"]).entities == []
     assert api.fill_mask(failure("attention")["masked"]).candidates[0].text in ("bird", "robin")
-    assert "hides that it finds only" in draw("train", **failure("train"))["result"]
+    assert "hides that it finds" in draw("train", **failure("train"))["result"]
     story = api.generate(failure("generation")["prompt"], temperature=0).text.split()
     trigrams = list(zip(story, story[1:], story[2:], strict=False))
     assert len(set(trigrams)) < 0.8 * len(trigrams)

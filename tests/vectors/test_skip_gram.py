@@ -10,6 +10,7 @@ FOUR = """the king lives in the palace
 the queen lives in the palace
 a man is a human
 the man is king"""
+SCATTERED = "\n".join(f"a{i} b{i}\na{i} c{i}" for i in range(2001))
 
 
 def test_a_step_is_the_gradient_that_torch_finds():
@@ -45,7 +46,9 @@ def test_the_window_stays_inside_its_sentence_and_chinese_is_segmented():
     assert [(word, len(drawn)) for word, drawn in run.examples(0, 2)] == [("很", 2)]
 
 
-@pytest.mark.parametrize("corpus", ["one\ntwo\nthree", "a b a b", "!!!"])
+@pytest.mark.parametrize(
+    "corpus", ["one\ntwo\nthree", "a b a b", "!!!", pytest.param(SCATTERED, id="no common pair")]
+)
 def test_a_corpus_with_nothing_to_learn_is_refused(corpus):
     with pytest.raises(InputError, match="needs sentences"):
         skip_gram.train(corpus)

@@ -27,9 +27,10 @@ const csv = (table) => {
 const styleOf = (node, pseudo) => {
   const style = getComputedStyle(node, pseudo);
   if (pseudo && style.content === "none") return "";
-  return [...style].filter((x) => !x.startsWith("--")).map((x) => `${x}:${style.getPropertyValue(x)}`).join(";");
+  return [...style].filter((x) => !/^(--|overflow-[xy]|overflow-block|overflow-inline)/.test(x)).map((x) => `${x}:${style.getPropertyValue(x)}`).join(";");
 };
 const png = async (card) => {
+  card.classList.add("unfolded"); // for the moment, so that nothing is behind a scroll bar
   const copy = card.cloneNode(true), rules = new Map();
   const copies = [copy, ...copy.querySelectorAll("*")];
   [card, ...card.querySelectorAll("*")].forEach((node, i) => {
@@ -40,6 +41,7 @@ const png = async (card) => {
   copy.style.margin = 0;
   copy.append(make("style", {}, [...rules].map(([own, name]) => `.${name}${own}`).join("")));
   const { offsetWidth: width, offsetHeight: height } = card;
+  card.classList.remove("unfolded");
   const inside = new XMLSerializer().serializeToString(copy);
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"><foreignObject width="100%" height="100%">${inside}</foreignObject></svg>`;
   const image = make("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
@@ -47,6 +49,12 @@ const png = async (card) => {
   const canvas = make("canvas", { width: 2 * width, height: 2 * height });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   return new Promise((done) => canvas.toBlob(done));
+};
+
+// Gradio keeps Plotly to itself, so the plot's own camera button does the work.
+const savePlot = (plot, filename) => {
+  plot._context.toImageButtonOptions = { filename, scale: 2 };
+  plot.querySelector(".modebar-btn").click();
 };
 
 element.addEventListener("click", ({ target }) => {
@@ -58,13 +66,13 @@ element.addEventListener("click", ({ target }) => {
   const cards = visible(tab, ".card").map((card, i) => {
     const tables = visible(card, "table, .ranking");
     return row(
-      card.querySelector("h2")?.innerText.replace(/\s+/g, " ") ?? `${words.result} ${i + 1}`,
+      card.querySelector(":scope > h2")?.firstChild.textContent.trim() || `${words.result} ${i + 1}`,
       ...tables.map((table, k) => button(words.table + (tables[1] ? ` ${k + 1}` : ""), () => save(csv(table), `${name}-${i + 1}.csv`))),
       button(words.picture, async () => save(await png(card), `${name}-${i + 1}.png`)),
     );
   });
   const plots = visible(tab, ".js-plotly-plot").map((plot, i) =>
-    row(`${words.plot} ${i + 1}`, button(words.picture, () => plot.querySelector(".modebar-btn").click())),
+    row(`${words.plot} ${i + 1}`, button(words.picture, () => savePlot(plot, `${name}-plot-${i + 1}`))),
   );
   const heading = make("h2", { className: "large" }, target.textContent, button(words.close, () => dialog.close()));
   const content = make("section", {}, heading, ...plots, ...cards, make("p", { className: "note" }, words.note));

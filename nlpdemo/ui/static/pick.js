@@ -4,6 +4,7 @@ element.addEventListener("click", (event) => {
   if (!target) return;
   const picked = JSON.parse(target.dataset.pick);
   if (picked.tool === "share") picked.page = location.origin + location.pathname;
+  if (picked.close) element.closest(".tabitem").querySelector(".tools button").focus();
   trigger("select", { picked });
 });
 // A token in running text is a span, since a button could not wrap or keep its spaces.

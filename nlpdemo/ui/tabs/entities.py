@@ -7,14 +7,10 @@ from typing import Any
 import gradio as gr
 
 from nlpdemo import api, limits
-from nlpdemo.errors import ModelError
 from nlpdemo.models import store
 from nlpdemo.tagging import working
 from nlpdemo.tagging.bio import impossible
-from nlpdemo.tagging.classic import ClassicTagger
-from nlpdemo.tagging.crf import Crf
-from nlpdemo.tagging.entities import MODELS, disputes, find, interleave, load_tagger
-from nlpdemo.tagging.hmm import Hmm
+from nlpdemo.tagging.entities import MODELS, classic_model, disputes, find, interleave
 from nlpdemo.tagging.protocol import spellings
 from nlpdemo.tagging.units import sentences, tagging_units
 from nlpdemo.tagging.viterbi import viterbi
@@ -44,7 +40,7 @@ def build(panel: Panel) -> Wiring:
     with panel.folded("options"):
         panel.language_field()
     panel.explanation()
-    return Wiring(panel, Form, show)
+    return Wiring(panel, Form, show, places=["sentence", "word", "tag", "stepping"])
 
 
 def show(form: Form, context: Context) -> Iterator[View]:
@@ -68,7 +64,7 @@ def _all(text: str, language: str, context: Context) -> Iterator[str]:
 
 
 def _hmm(text: str, language: str, context: Context) -> Iterator[str]:
-    hmm, words, shown = _sentence(text, "hmm", language, Hmm, context)
+    hmm, words, shown = _sentence(text, "hmm", language, context)
     lattice = hmm.lattice(words)
     trellis = viterbi(lattice)
     word = context.place("word", len(words), min(len(words), TRELLIS_WORDS) - 1)
@@ -88,7 +84,7 @@ def _hmm(text: str, language: str, context: Context) -> Iterator[str]:
 
 
 def _crf(text: str, language: str, context: Context) -> Iterator[str]:
-    crf, words, shown = _sentence(text, "crf", language, Crf, context)
+    crf, words, shown = _sentence(text, "crf", language, context)
     path = viterbi(crf.lattice(words)).path
     named = next((i for i, tag in enumerate(path) if crf.tags[tag] != "O"), 0)
     word = context.place("word", len(words), named)
@@ -110,17 +106,14 @@ def _answer(text: str, model: str, language: str) -> dict[str, Any]:
 
 
 def _sentence(
-    text: str, model: str, language: str, kind: type, context: Context
+    text: str, model: str, language: str, context: Context
 ) -> tuple[Any, list[str], dict[str, Any]]:
     """The model, the chosen sentence's words, and what a template needs to show them."""
-    entry = find(model, language)
-    tagger = store.load(entry, load_tagger)
-    if not (isinstance(tagger, ClassicTagger) and isinstance(tagger.model, kind)):
-        raise ModelError("no_working", name=entry.name, kind=model.upper())
+    tagger = classic_model(model, language)
     cut = sentences(text, tagging_units(text, language))
     place = context.place("sentence", len(cut))
     shown = {"words": cut[place], "tags": tagger.tags, "place": place, "count": len(cut)}
-    return tagger.model, spellings(cut[place]), shown
+    return tagger, spellings(cut[place]), shown
 
 
 VIEWS = {"bert": _bert, "all": _all, "hmm": _hmm, "crf": _crf}

@@ -40,7 +40,7 @@ def build(panel: Panel) -> Wiring:
             panel.field(gr.Radio, "unit", pipeline.UNITS)
             panel.field(gr.Slider, "n", minimum=1, maximum=pipeline.LONGEST_NGRAM, step=1, value=2)
     panel.explanation()
-    return Wiring(panel, Form, show, writes=["merges"])
+    return Wiring(panel, Form, show, writes=["merges"], places=["sentence"])
 
 
 def show(form: Form, context: Context) -> Iterator[View]:

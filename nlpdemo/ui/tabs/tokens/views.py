@@ -7,7 +7,13 @@ from nlpdemo import api, limits
 from nlpdemo.text.patterns import split_list
 from nlpdemo.text.segmentation import jieba_dictionary
 from nlpdemo.tokenization import lattice, merges, pipeline
-from nlpdemo.tokenization.tokenizers import TOKENIZERS, Tokenization, by_word, group_bytes
+from nlpdemo.tokenization.tokenizers import (
+    TOKENIZERS,
+    Tokenization,
+    by_word,
+    check_dictionary,
+    group_bytes,
+)
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import text_language
 from nlpdemo.ui.wiring import Context
@@ -69,8 +75,10 @@ def learn_merges(form: Form, context: Context) -> Iterator[View]:
 
 
 def find_words(form: Form, context: Context) -> Iterator[View]:
-    clauses = lattice.clauses(limits.check_text(form.text, limits.MODEL_CHARACTERS))
-    place = context.place("sentence", len(clauses))
+    text = limits.check_text(form.text, limits.MODEL_CHARACTERS)
+    clauses = lattice.clauses(text, check_dictionary(form.own_words))
+    opening = next((i for i, clause in enumerate(clauses) if len(clause) > 3), 0)
+    place = context.place("sentence", len(clauses), opening)
     with_hmm = by_word(clauses[place], dictionary=form.own_words).tokens
     drawn = context.t.render(
         "lattice",

@@ -49,7 +49,7 @@ def build(panel: Panel) -> Wiring:
             panel.plot("map")
     panel.output("about")
     panel.explanation()
-    return Wiring(panel, Form, show, writes=["epoch"])
+    return Wiring(panel, Form, show, writes=["epoch"], places=["sentence", "word"])
 
 
 def show(form: Form, context: Context) -> Iterator[View]:

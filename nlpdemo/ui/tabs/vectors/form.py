@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from nlpdemo.ui.jobs import off_turn
 from nlpdemo.ui.wiring import Context
 from nlpdemo.vectors import skip_gram
 
@@ -32,7 +33,8 @@ def own_run(form: Form, context: Context) -> skip_gram.Run:
     settings = (form.corpus, form.window, form.negatives)
     trained_for, run = context.memory.get("run", (None, None))
     if trained_for != settings:
-        run = skip_gram.train(*settings)
+        with off_turn():
+            run = skip_gram.train(*settings)
         context.memory["run"] = (settings, run)
     result: skip_gram.Run = run
     return result

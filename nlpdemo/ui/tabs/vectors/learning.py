@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from nlpdemo import limits
 from nlpdemo.ui import plots
-from nlpdemo.ui.jobs import View
+from nlpdemo.ui.jobs import View, off_turn
 from nlpdemo.ui.tabs.vectors.form import Form, own_run
 from nlpdemo.ui.wiring import Context
 from nlpdemo.vectors.projection import trails
 from nlpdemo.vectors.skip_gram import EPOCHS
 
 MAPPED_WORDS = 30
-FRAME_SECONDS = 0.3
+PLAYED = (*range(10), *range(10, EPOCHS + 1, 5))  # most happens early
+FRAME_SECONDS = 0.5
 
 
 def watch(form: Form, context: Context) -> Iterator[View]:
@@ -32,8 +33,10 @@ def watch(form: Form, context: Context) -> Iterator[View]:
     )
     yield {"about": window}
     playing = "play" in context.picked
-    for shown in range(EPOCHS + 1) if playing else [epoch]:
-        time.sleep(FRAME_SECONDS if playing and shown else 0)
+    for shown in PLAYED if playing else [epoch]:
+        if playing and shown:
+            with off_turn():
+                time.sleep(FRAME_SECONDS)
         yield {
             "ranking": t.render("skip_gram", run=run, epoch=shown, negatives=form.negatives),
             "map": plots.trails(words, paths, shown, t),
