@@ -6,6 +6,7 @@ whole story or a training run. Steps of one network that are waiting together ru
 
 import contextvars
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 
 LONG = 1.0  # seconds of processor. Such a job's step lets others go first for as long, at most
 BREATH = 0.03  # between two steps of a short job, which a long one must not take for its end
+NICENESS = 8
 NEW_JOB_AFTER = 0.5  # a thread that has asked for nothing for so long starts afresh
 
 
@@ -51,6 +53,7 @@ class _Line:
             self.changed.notify()
 
     def _serve(self) -> None:
+        give_way()
         while True:
             self._run(batch := self._next_batch())
             if not all(request.long for request in batch):
@@ -120,6 +123,12 @@ def batched(
 def run(work: Callable[[], Result]) -> Result:
     """`work()` in its turn."""
     return batched(lambda _: [work()], [None], lambda _: False)[0]
+
+
+def give_way() -> None:
+    """From now on this thread, and those that it starts, go after the ones that serve the page."""
+    if sys.platform == "linux":  # elsewhere, it would slow the whole process
+        os.nice(NICENESS)
 
 
 def clock() -> float:

@@ -11,13 +11,14 @@ from typing import Any, TypeVar
 from nlpdemo import limits, progress
 from nlpdemo.errors import InputError
 from nlpdemo.progress import Progress
+from nlpdemo.ui import process
 
 View = dict[str, Any]  # new values for a tab's outputs and fields, by name
 State = TypeVar("State")
 
 TICK_SECONDS = 0.25
 FRAME_SECONDS = 0.1  # between two drawings of one job, and a little more for each other job
-FRAME_SECONDS_EACH = 0.02
+FRAME_SECONDS_EACH = 0.05
 
 _running: set["Job"] = set()
 _turns = contextvars.ContextVar[threading.Semaphore | None]("turns", default=None)
@@ -121,6 +122,7 @@ class Job:
             lane.places.release()
             _running.discard(self)
             self._ended.set()
+            process.job_ended()
 
     def _hear(self, latest: Progress) -> None:
         if self.stopped:

@@ -51,6 +51,7 @@ def build() -> gr.Blocks:
         title="nlpdemo", analytics_enabled=False, fill_width=True, delete_cache=UPLOADS_EXPIRE
     ) as demo:
         demo.queue(max_size=limits.JOBS)  # quick while the page is still empty
+        demo._queue.sleep_when_free = 0.01  # it would look for work a thousand times a second
         page = Page(first_tab=next(iter(TABS)))
         with gr.Row(elem_id="header"):
             page.add_html("header", js_on_load=scripts("page"), elem_id="brand")

@@ -1,5 +1,6 @@
 """Downloads and loads the models behind the open page, so that few visitors have to wait."""
 
+import importlib
 import logging
 import threading
 import time
@@ -7,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 
-from nlpdemo import api
+from nlpdemo import api, cores
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.tokenization.pipeline import preprocess
 from nlpdemo.ui import process
@@ -30,6 +31,7 @@ _LATER_TABS: list[Callable[[str], object]] = [
     api.parts_of_speech,
     api.attention,
     lambda text: api.generate(text, "ngram", 1),
+    lambda _: importlib.import_module("nlpdemo.experiments.bag_learners"),  # and scikit-learn
     *(partial(api.entities, model=model) for model in ("lookup", "hmm", "crf")),
 ]
 
@@ -40,6 +42,7 @@ def start() -> None:
 
 def _use_each_model() -> None:
     """In the order of the tabs. A model that fails is tried again when a visitor asks for it."""
+    cores.give_way()  # and so do the engine's threads, which start here
     for tasks, pause in ((_FIRST_TAB, FIRST_TAB_SECONDS), (_LATER_TABS, 0)):
         for task, text in product(tasks, _TEXTS.values()):
             try:
@@ -48,4 +51,5 @@ def _use_each_model() -> None:
                 logging.getLogger(__name__).warning("%s", error)
             process.release_memory()
         time.sleep(pause)
+    process.models_loaded()
     print("The warm-up has ended.", flush=True)

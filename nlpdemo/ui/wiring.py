@@ -18,7 +18,7 @@ from nlpdemo.ui.strings import Strings
 
 Data = dict[Any, Any]  # Gradio's inputs or updates, by component
 JOBS_AT_ONCE = 8  # in each lane of each tab
-QUIET_SECONDS = 0.5  # between two frames that have nothing new but progress
+QUIET_SECONDS = 1.0  # between two frames that have nothing new but progress
 UNQUEUED = INTERNAL | {"queue": False}
 
 
