@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import gradio as gr
+from plotly.graph_objects import Figure
 
 from nlpdemo.errors import NlpdemoError, is_full_disk
 from nlpdemo.text.files import too_large
@@ -146,6 +147,7 @@ class Wiring:
             "inputs": inputs,
             "outputs": [panel.notice, panel.status, *drawn],
             "preprocess": False,  # a thread for each input, and errors that are only in English
+            "postprocess": False,  # Gradio would then keep every value sent until the visitor leaves
             "trigger_mode": "multiple",
             "concurrency_limit": None,  # jobs wait for a turn themselves, and can say so
         }
@@ -198,7 +200,7 @@ class Wiring:
         opening = {self.panel.notice: ""}  # only once, as a job in another lane may have news
         for view in job.views():
             drawn |= view.keys()
-            now, update = time.monotonic(), opening | self.panel.components(view)
+            now, update = time.monotonic(), opening | _sendable(self.panel.components(view))
             slow = now - started >= TICK_SECONDS
             if not job.finished and (view or (slow and (opening or now - sent >= QUIET_SECONDS))):
                 status = context.t.render("status", progress=job.progress) if slow else ""
@@ -210,6 +212,13 @@ class Wiring:
             place = self.panel.outputs[action.tells] if action.tells else self.panel.notice
             update[place] = t.render("notice", message=message, calm=job.stopped)
         yield update
+
+
+def _sendable(values: Data) -> Data:
+    return {
+        part: part.postprocess(value).model_dump() if isinstance(value, Figure) else value
+        for part, value in values.items()
+    }
 
 
 def _value(component: Any, sent: Any) -> Any:
