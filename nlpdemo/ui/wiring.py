@@ -1,6 +1,7 @@
 """Connects a panel's widgets to the functions that draw its results."""
 
 import logging
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
@@ -88,7 +89,7 @@ class Wiring:
         self.as_shown, self.check_shareable = as_shown, check_shareable
         self.show = show if isinstance(show, Action) else Action(show, clears=panel.outputs)
         self.run = run or self.show
-        self.places = places
+        self.places, self.starting = places, threading.Lock()
         self.drawn = [*panel.outputs, *writes]
         self.lanes = defaultdict[str, Lane](lambda: Lane(JOBS_AT_ONCE))
 
@@ -147,7 +148,7 @@ class Wiring:
             "inputs": inputs,
             "outputs": [panel.notice, panel.status, *drawn],
             "preprocess": False,  # a thread for each input, and errors that are only in English
-            "postprocess": False,  # Gradio would then keep every value sent until the visitor leaves
+            "postprocess": False,  # which keeps every value sent until the visitor leaves
             "trigger_mode": "multiple",
             "concurrency_limit": None,  # jobs wait for a turn themselves, and can say so
         }
@@ -169,21 +170,21 @@ class Wiring:
     def _draw(self, action: Action, data: Data, **situation: Any) -> Iterator[Data]:
         state: TabState = data[self.page.visit].tabs[self.panel.tab]
         state.language = "zh" if data[self.page.language] == "zh" else "en"
-        earlier = state.jobs.get(action.lane)
-        cut_short = bool(earlier and not earlier.stopped)
-        context = Context(state, interrupting=cut_short, **situation)
 
         def work() -> Iterator[View]:
             sent = {name: _value(field, data[field]) for name, field in self.panel.fields.items()}
             return action.work(self.form(**self.panel.checked(sent)), context)
 
         try:
-            job = Job(work, self.lanes[action.lane], earlier)
+            with self.starting:  # ending an edit by a click sends two events at once
+                earlier = state.jobs.get(action.lane)
+                cut_short = bool(earlier and not earlier.stopped)
+                context = Context(state, interrupting=cut_short, **situation)
+                job = state.jobs[action.lane] = Job(work, self.lanes[action.lane], earlier)
         except NlpdemoError as busy:
             message = busy.message(state.language)
             yield {self.panel.notice: context.t.render("notice", message=message, calm=False)}
             return
-        state.jobs[action.lane] = job
         if action is self.show:
             state.picked = context.picked
         try:

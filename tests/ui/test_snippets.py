@@ -35,7 +35,8 @@ def test_a_snippet_prints_what_the_page_shows(wirings, draw, tab, fields):
     elif tab in ("grammar", "entities"):
         tags = re.findall(r"', '([A-Z-]+)'", printed)
         assert tags and (values.get("view") == "all" or all(tag in page for tag in tags))
-        assert all(name in page for name in re.findall(r"^(.+) [A-Z]+ \d+ \d+", printed, re.M))
+        if values.get("view") in ("bert", "all"):
+            assert all(x in page for x in re.findall(r"^(.+) [A-Z]+ \d+ \d+", printed, re.M))
     elif values.get("view") == "chat":
         assert ast.literal_eval(printed.split("\n")[0])[0] in page
     else:

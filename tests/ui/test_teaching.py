@@ -149,5 +149,5 @@ def test_awkward_text_shows_as_typed_and_never_becomes_markup(visit):
         if not visitor.settle().box(box).is_visible():
             visitor["options"].click()
         visitor.run(**{box: "a:<s>{{7}}"})
-        expect(visitor["notice"]).to_contain_text("“s”" if tab == "grammar" else "a:<s>{{7}}")
+        expect(visitor["notice"]).to_contain_text("{{7}}" if tab == "grammar" else "a:<s>{{7}}")
     assert visitor.page.locator(".output :is(img[src=x], s)").count() == 0

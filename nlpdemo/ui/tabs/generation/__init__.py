@@ -95,15 +95,19 @@ def show(form: Form, context: Context) -> Iterator[View]:
     if context.redrawing and not context.interrupting and (drawn := memory.get("drawn")):
         yield {name: t.render(template, **x) for name, (template, x) in drawn.items()}
         return
-    if not (context.redrawing and "seed" in memory):  # cut short by a new language, it starts again
-        memory["seed"] = decoding.new_seed()
-    drawn = memory["drawn"] = {}
-    blank = dict.fromkeys(OUTPUTS, "")
+    # Cut short by a new language, it starts again. Opening a token leaves the text as it is.
+    same_text = "seed" in memory and (context.redrawing or context.picked.keys() == {"at"})
+    seed = memory["seed"] if same_text else decoding.new_seed()
+    drawn, blank = {}, dict.fromkeys(OUTPUTS, "")
     view = VIEWS[limits.check_choice("view", form.view, VIEWS)]
-    for parts in view(Request(form, context, memory["seed"])):
+    for parts in view(Request(form, context, seed)):
         yield blank | {
             name: t.render(part[0], **part[1]) if isinstance(part, tuple) else part
             for name, part in parts.items()
         }
         drawn |= {name: part for name, part in parts.items() if isinstance(part, tuple)}
         blank = {}
+        memory |= {
+            "seed": seed,
+            "drawn": drawn,
+        }  # after a yield, where a job that was replaced ends
