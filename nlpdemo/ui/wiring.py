@@ -69,9 +69,8 @@ class Wiring:
     """`show` draws the tab. So do its button, fields and examples, unless they have a `run`.
 
     `writes` are the fields that they may set. `places` are the parts of a click that say where the
-    visitor is in a result, and so outlast a change of language.
-    `as_shown` gives the form that makes the result on
-    the page again, where the fields alone would not; `check_shareable` may refuse it a link.
+    visitor is in a result, and so outlast a change of language. `as_shown` gives the form that
+    makes the result again, where the fields alone would not; `check_shareable` may refuse a link.
     """
 
     def __init__(

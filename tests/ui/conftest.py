@@ -81,11 +81,16 @@ class Visitor:
         return self.settle()
 
     def settle(self):
-        """Until the page has had no request under way for a moment."""
-        quiet = 0
+        """Until the page has had no request under way for a moment.
+
+        Gradio now and then leaves an idle stream open, so seconds with no progress bar count too.
+        """
+        quiet = idle = 0
         for _ in range(900):
             self.page.wait_for_timeout(100)
-            if (quiet := 0 if self.pending else quiet + 1) == 4:
+            quiet = 0 if self.pending else quiet + 1
+            idle = 0 if self.page.locator(".working").count() else idle + 1
+            if quiet == 4 or idle == 40:
                 return self
         raise TimeoutError(self.pending)
 
