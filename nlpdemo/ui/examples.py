@@ -1,12 +1,13 @@
-"""Each tab's one-click examples."""
+"""Each tab's one-click examples, which are in its examples.toml."""
 
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Any
 
-from nlpdemo.corpora.sources import SAMPLES, sample_text
+from nlpdemo.corpora.sources import sample_text
 
 
 @dataclass(frozen=True)
@@ -17,19 +18,13 @@ class Example:
     fails: bool = False  # it shows the method going wrong
 
 
+@cache
 def examples(tab: str) -> list[Example]:
-    return _every_example()[tab]
+    file = Path(__file__).parent / "tabs" / tab / "examples.toml"
+    entries = tomllib.loads(file.read_text("utf-8"))["examples"]
+    return [Example(**entry | {"fields": with_samples(entry["fields"])}) for entry in entries]
 
 
 def with_samples(fields: dict[str, Any]) -> dict[str, Any]:
     """A field's value may be `{ sample = "name" }`, for the text of samples/name.txt."""
     return {k: sample_text(v["sample"]) if isinstance(v, dict) else v for k, v in fields.items()}
-
-
-@cache
-def _every_example() -> dict[str, list[Example]]:
-    tabs = tomllib.loads((SAMPLES / "examples.toml").read_text("utf-8"))
-    return {
-        tab: [Example(**entry | {"fields": with_samples(entry["fields"])}) for entry in entries]
-        for tab, entries in tabs.items()
-    }

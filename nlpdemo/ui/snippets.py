@@ -1,6 +1,5 @@
-"""The Python that reproduces a tab's result. The texts are in snippets.toml."""
+"""The Python that reproduces a tab's result. It is the tab's snippet.jinja, over its Form."""
 
-import tomllib
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -22,10 +21,10 @@ _code.filters |= {
 
 def snippet(tab: str, form: Any) -> str:
     values = {name: "" if value is None else value for name, value in asdict(form).items()}
-    return _templates()[tab].render(values).strip()
+    return _template(tab).render(values).strip()
 
 
 @cache
-def _templates() -> dict[str, jinja2.Template]:
-    texts = tomllib.loads((Path(__file__).parent / "snippets.toml").read_text("utf-8"))
-    return {tab: _code.from_string(text) for tab, text in texts.items()}
+def _template(tab: str) -> jinja2.Template:
+    file = Path(__file__).parent / "tabs" / tab / "snippet.jinja"
+    return _code.from_string(file.read_text("utf-8"))

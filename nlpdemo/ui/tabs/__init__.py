@@ -1,1 +1,1 @@
-"""One file a tab: its form, its layout, and what it shows."""
+"""One folder a tab: its form, its layout, and what it shows."""
