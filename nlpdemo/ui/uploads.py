@@ -1,7 +1,7 @@
 """A visitor's file on its way into a tab, with a question if its columns are unclear."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -67,11 +67,11 @@ class IntoBox:
     show: Callable[[Any, Context], Iterator[View]]
     most_lines: int
     most_characters: int
+    also: Mapping[str, Any] = field(default_factory=dict)  # other fields that an upload sets
 
     def wire(self, wiring: Wiring, button: Any) -> Wiring:
-        action = Action(
-            self.work, clears=(outputs := wiring.panel.outputs), draws=[*outputs, self.box]
-        )
+        outputs = wiring.panel.outputs
+        action = Action(self.work, clears=outputs, draws=[*outputs, self.box, *self.also])
         wiring.on([button.upload], action, given=button)
         wiring.on_pick(["file"], action)
         return wiring
@@ -89,7 +89,7 @@ class IntoBox:
                 break
             lines.append(line)
         del context.memory["file"]
-        filled = {self.box: "\n".join(lines)}
+        filled = {self.box: "\n".join(lines), **self.also}
         note = {"file": context.t.render("file_note", table=table, used=len(lines))}
         yield filled | note
         for view in self.show(replace(form, **filled), Context(context.state)):
