@@ -71,8 +71,8 @@ class Arrival:
                 shared = share.read(parameter)
                 if shared.tab not in self.tools:
                     raise InputError("newer_link")
-                panel = self.tools[shared.tab].panel
-                given = panel.components(panel.checked(shared.fields))
+                wiring = self.tools[shared.tab].wiring
+                given = wiring.panel.components(wiring.accept(shared.fields))
                 language, visit.open_tab = shared.language, shared.tab
                 updates[self.tabs] = gr.Tabs(selected=shared.tab)
             except InputError as error:

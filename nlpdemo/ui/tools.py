@@ -77,7 +77,7 @@ class Tools:
         step = context.place("step", len(steps) + 1)
         tried = state.memory["filled"] = "try" in context.picked and step < len(steps)
         state.memory["lesson"] = None if "close" in context.picked else (number, step, tried)
-        fields = panel.opening(t.language) | steps[step].fields if tried else {}
+        fields = panel.opening(t.language) | self.wiring.accept(steps[step].fields) if tried else {}
         return panel.components(fields | {"lesson": self.lesson(state, t)})
 
     def lesson(self, state: TabState, t: Strings) -> str:

@@ -71,6 +71,7 @@ class Wiring:
     `writes` are the fields that they may set. `places` are the parts of a click that say where the
     visitor is in a result, and so outlast a change of language. `as_shown` gives the form that
     makes the result again, where the fields alone would not; `check_shareable` may refuse a link.
+    `upgrade` completes the fields of a link or a lesson step that is older than one of the tab's.
     """
 
     def __init__(
@@ -83,9 +84,11 @@ class Wiring:
         places: Collection[str] = (),
         as_shown: Callable[[Any, Context], Any] = lambda form, _: form,
         check_shareable: Callable[[Any], None] = lambda _: None,
+        upgrade: Callable[[dict[str, Any]], dict[str, Any]] = lambda fields: fields,
     ) -> None:
         self.panel, self.page, self.form = panel, panel.page, form
         self.as_shown, self.check_shareable = as_shown, check_shareable
+        self.upgrade = upgrade
         self.show = show if isinstance(show, Action) else Action(show, clears=panel.outputs)
         self.run = run or self.show
         self.places, self.starting = places, threading.Lock()
@@ -96,6 +99,10 @@ class Wiring:
         self.on_pick(panel.pickable, self.show)
         self.on_select([panel.notice], Action(_refuse_upload, "refusal", draws=()))
         panel.stop.click(self.stop, self.page.visit, **UNQUEUED)
+
+    def accept(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """The fields of a link or a lesson step, checked and then brought up to date."""
+        return self.upgrade(dict(self.panel.checked(fields)))
 
     def on(self, triggers: list[Any], action: Action, given: Any = None) -> Any:
         """`given` is a component whose value only this action needs."""
