@@ -18,6 +18,7 @@ from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import Manifest
 from nlpdemo.models.transformer import load_tokenizer, window
+from nlpdemo.text.normalisation import normalise
 
 # Gradients stop at the lowest adapted layer, which saves a sixth of the time on twelve.
 ADAPTED_LAYERS = 8
@@ -52,7 +53,7 @@ class Base:
     def encode(self, text: str) -> Any:
         """As the app does it, where a typed "[SEP]" is text. What passes the window is cut."""
         return self.tokenizer(
-            text,
+            normalise(text).text,
             truncation=True,
             max_length=window(self.config) + 2,
             split_special_tokens=True,

@@ -16,7 +16,8 @@ from nlpdemo.tagging.bert import first_pieces
 from nlpdemo.tagging.bio import chunks
 from nlpdemo.tagging.entities import MODELS
 from nlpdemo.tagging.protocol import Tagged, spellings
-from nlpdemo.tagging.units import sentences, tagging_units
+from nlpdemo.tagging.units import tagging_sentences, tagging_units
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.spans import Span
 
 VALIDATION_ROWS = 400
@@ -34,11 +35,12 @@ def tags_of(words: Sequence[Span], sentence: Sentence, language: str) -> list[st
 
 def encode(sentence: Sentence, base: encoder.Base, tags: list[str], language: str) -> Example:
     """Cut the sentence as the app would. Each word's first piece carries its tag."""
-    text, _ = sentence.as_typed(language)
-    encoding = base.encode(text)
+    clean = normalise(sentence.as_typed(language)[0])
+    text, encoding = clean.text, base.encode(clean.text)
     labels = [IGNORED] * len(encoding["input_ids"])
     words, pieces = first_pieces(tagging_units(text, language), encoding["offset_mapping"][1:-1])
-    for piece, tag in reversed(list(zip(pieces, tags_of(words, sentence, language), strict=True))):
+    own_tags = tags_of([clean.restore(word) for word in words], sentence, language)
+    for piece, tag in reversed(list(zip(pieces, own_tags, strict=True))):
         labels[piece + 1] = tags.index(tag)  # after [CLS]
     return Example(encoding["input_ids"], labels)
 
@@ -46,9 +48,9 @@ def encode(sentence: Sentence, base: encoder.Base, tags: list[str], language: st
 def as_the_app_cuts(rows: list[Sentence], language: str) -> list[Tagged]:
     cut: list[Tagged] = []
     for row in rows:
-        text, _ = row.as_typed(language)
-        for words in sentences(text, tagging_units(text, language)):
-            cut.append((spellings(words), tags_of(words, row, language)))
+        clean = normalise(row.as_typed(language)[0])
+        for words in tagging_sentences(clean.text, language):
+            cut.append((spellings(words), tags_of([*map(clean.restore, words)], row, language)))
     return cut
 
 

@@ -28,6 +28,7 @@ from nlpdemo.generation.protocol import Encoded
 from nlpdemo.generation.vocabulary import BOUNDARY, SPECIAL_TOKENS, Vocabulary
 from nlpdemo.models import store
 from nlpdemo.models.folder import WEIGHTS, Manifest, write_vocabulary
+from nlpdemo.text.normalisation import normalise
 
 BLOCK = 128  # tokens that a model reads at once in training
 WIDTH, LAYERS, HEADS, LSTM_HIDDEN = 256, 4, 4, 512
@@ -53,7 +54,7 @@ def blocks(
 ) -> list[Example]:
     """The texts end to end with a boundary between them, cut into blocks that need no padding."""
     stream: list[int] = []
-    for encoded in map(encode, texts):
+    for encoded in (encode(normalise(text).text) for text in texts):
         opening = [] if encoded.opening == stream[-1:] else encoded.opening
         stream += opening + encoded.ids + ([] if end is None else [end])
     cuts = (stream[i : i + size] for i in range(0, len(stream) - 1, size - 1))

@@ -1,14 +1,27 @@
 """Train a part-of-speech tagger on CoNLL-U files: a lookup table, an HMM or a CRF."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path
 
 from finetune import classic_taggers, data, flags, run, scoring
 from finetune.defaults import TREEBANKS
+from finetune.formats import Sentence
 from finetune.splits import sample
 from nlpdemo.models.folder import Score
 from nlpdemo.tagging.classic import CLASSIC
-from nlpdemo.text.patterns import narrow
+from nlpdemo.text.normalisation import normalise
+
+
+def spellings(sentence: Sentence, language: str) -> list[str]:
+    """Each word as the app would have it, after normalising the whole sentence."""
+    text, starts = sentence.as_typed(language)
+    clean = normalise(text)
+    origins = [clean.source_offsets(i, i + 1)[0] for i in range(len(clean.text))]
+    return [
+        clean.text[bisect_left(origins, start) : bisect_left(origins, start + len(word))] or word
+        for word, start in zip(sentence.words, starts, strict=True)
+    ]
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -21,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     data.introduce(sets, args.language)
     rows = sample([row for s in sets for row in s.train], args.max_samples, args.seed)
     tags = sorted({tag for row in rows for tag in row.tags})
-    tagged = [([narrow(word) for word in row.words], row.tags) for row in rows]
+    tagged = [(spellings(row, args.language), row.tags) for row in rows]
 
     def test(folder: Path) -> list[Score]:
         return [scoring.pos(folder, args.language, s.name, s.test, args.max_samples) for s in sets]

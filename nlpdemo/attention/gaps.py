@@ -10,8 +10,14 @@ from nlpdemo import limits
 from nlpdemo.attention.encoder import find, load_encoder
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
+from nlpdemo.text.normalisation import normalise
 
 GAP = re.compile(r"[\[［【]MASK[\]］】]", re.IGNORECASE)
+# In BERT's training a text ended in punctuation, so that is all it would put in a final gap.
+_FINAL_GAP = re.compile(
+    rf"{GAP.pattern}(?=[^\w.!?。！？,，;；:：…\[［【]*?(?:\n|$))", re.IGNORECASE
+)
+FULL_STOPS = {"en": ".", "zh": "。"}
 WINDOW = 126  # BERT mostly learnt on texts of this length, and guesses badly far into longer ones
 
 
@@ -27,10 +33,16 @@ class Fillings:
     gaps: list[list[Filling]]  # for each, while the others stay empty
     model: str
     trimmed_tokens: int  # too far from the first gap to be read
+    context: list[str]  # the text before, between and after the gaps, as it was read
+
+
+def gap_context(text: str, language: str) -> list[str]:
+    """The text between its gaps as BERT reads it, with a full stop after a gap that ends a line."""
+    return GAP.split(_FINAL_GAP.sub(rf"\g<0>{FULL_STOPS[language]}", normalise(text).text))
 
 
 def fill(text: str, top: int, model: store.Source, language: str) -> Fillings:
-    first, *others = GAP.split(text)
+    first, *others = gap_context(text, language)
     if not others:
         raise InputError("no_gap")
     limits.check_count(len(others), limits.GAPS, "too_many_gaps")
@@ -60,4 +72,4 @@ def fill(text: str, top: int, model: store.Source, language: str) -> Fillings:
         gaps.append(
             [Filling(encoder.tokenizer.decode([t]).strip(), float(shares[t])) for t in best]
         )
-    return Fillings(gaps[0], gaps, entry.name, max(len(ids) - window, 0))
+    return Fillings(gaps[0], gaps, entry.name, max(len(ids) - window, 0), [first, *others])

@@ -6,12 +6,14 @@ from nlpdemo.errors import ModelError
 from nlpdemo.generation import choice
 from nlpdemo.models import store
 from nlpdemo.text.byte_alphabet import spell
+from nlpdemo.text.normalisation import normalise
 
 MODELS = ("bert", "gpt2")
 
 
 def attention(text: str, model: store.Source, language: str, most: int) -> Attention:
     """Of the first `most` tokens. A folder or a Hub id may be either kind of model."""
+    text = normalise(text).text
     if model == "gpt2" or (model != "bert" and not _is_encoder(model, language)):
         return _of_gpt2(text, model, language, most)
     entry = find(model, language)

@@ -10,7 +10,8 @@ from nlpdemo.attention.encoder import find, load_encoder
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.progress import track
-from nlpdemo.text.patterns import whole_word
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.segmentation import find_word
 from nlpdemo.vectors.space import check_word
 from nlpdemo.vectors.storage import Matrix, unit
 
@@ -47,9 +48,10 @@ def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
     spans, vectors = [], []
     for number, sentence in enumerate(track(sentences, "reading"), 1):
         limits.check_text(sentence, SENTENCE_CHARACTERS)
-        start, end = found.span() if (found := whole_word(word, sentence)) else (0, 0)
-        encoding = encoder.encode(sentence)
-        offsets = encoding.offsets[: encoder.window]
+        start, end = (found.start, found.end) if (found := find_word(word, sentence)) else (0, 0)
+        clean = normalise(sentence)
+        encoding = encoder.encode(clean.text)
+        offsets = [clean.source_offsets(*piece) for piece in encoding.offsets[: encoder.window]]
         pieces = [i + 1 for i, (a, b) in enumerate(offsets) if a < end and start < b]  # after [CLS]
         if not pieces:
             raise InputError("word_not_in_line", word=word, line=number)

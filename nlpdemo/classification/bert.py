@@ -9,6 +9,7 @@ from nlpdemo.classification.protocol import POLAR, Classifier, Logits, Reading
 from nlpdemo.errors import ModelError
 from nlpdemo.models.transformer import load_transformer
 from nlpdemo.models.windows import windows
+from nlpdemo.text.normalisation import normalise
 
 
 class BertClassifier(Classifier):
@@ -23,11 +24,12 @@ class BertClassifier(Classifier):
 
     def logits(self, texts: Sequence[str]) -> Logits:
         """A long text gets the mean over its windows, which are of equal size."""
-        parts = [self._windows(self.model.encode(text).ids) for text in texts]
+        parts = [self._windows(self.model.encode(normalise(text).text).ids) for text in texts]
         rows = iter(self.model.logits([window for part in parts for window in part]))
         return np.array([np.mean([next(rows).tolist() for _ in part], axis=0) for part in parts])
 
     def read(self, text: str) -> Reading:
+        text = normalise(text).text
         encoding = self.model.encode(text)
         pieces = zip(encoding.ids, encoding.offsets, strict=True)
         unknown = [text[a:b] for piece, (a, b) in pieces if piece == self.model.special["unk"]]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from nlpdemo import limits
-from nlpdemo.text.patterns import whole_word
+from nlpdemo.text.segmentation import find_word
 from nlpdemo.text.spans import Span
 
 
@@ -42,7 +42,6 @@ def matches(rules: Sequence[Rule], message: str) -> list[Match]:
     """The rules that fire, the winner first: it has the most keywords, or else the earlier row."""
     fired = []
     for row, rule in enumerate(rules, 1):
-        hits = filter(None, (whole_word(keyword, message) for keyword in rule.keywords))
-        if found := [Span(message[hit.start() : hit.end()], *hit.span()) for hit in hits]:
+        if found := [hit for keyword in rule.keywords if (hit := find_word(keyword, message))]:
             fired.append(Match(rule, row, sorted(found, key=lambda span: span.start)))
     return sorted(fired, key=lambda match: -len(match.found))

@@ -13,6 +13,7 @@ from nlpdemo.generation.protocol import LanguageModel
 from nlpdemo.generation.sampling import Sampling, Vector, filtered, ranking, softmax
 from nlpdemo.progress import track
 from nlpdemo.text.byte_alphabet import spell
+from nlpdemo.text.normalisation import normalise
 
 LARGEST_SEED = 2**32 - 1
 
@@ -132,7 +133,9 @@ def next_tokens(
 
 def fit_prompt(model: LanguageModel, prompt: str, new_tokens: int) -> tuple[list[int], int]:
     """The end of the prompt, and how many tokens were cut. It may always have half the context."""
-    tokens, room = model.encode(prompt).tokens, max(model.context - new_tokens, model.context // 2)
+    # A space belongs to the token after it, so a model has hardly ever seen one stand alone.
+    tokens = model.encode(normalise(prompt).text.rstrip(" \t")).tokens
+    room = max(model.context - new_tokens, model.context // 2)
     if not tokens:
         raise InputError("empty_text")
     return tokens[-room:], max(len(tokens) - room, 0)

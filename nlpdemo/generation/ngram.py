@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from nlpdemo.generation.sampling import Vector
 from nlpdemo.generation.vocabulary import BOUNDARY, UNKNOWN, OwnLanguageModel, Vocabulary
 from nlpdemo.models.folder import COUNTS, read_vocabulary, write_vocabulary
+from nlpdemo.text.normalisation import normalise
 
 SMOOTHINGS = ("kneser_ney", "add_one", "none")
 LONGEST = 5
@@ -91,7 +92,7 @@ class Ngram(OwnLanguageModel):
         ends: list[int] = []  # where each n-gram ends: at every token, but not in the padding
         for text in texts:
             stream += [BOUNDARY] * (n - 1)
-            ids = [*vocabulary.encode(text).ids, BOUNDARY]
+            ids = [*vocabulary.encode(normalise(text).text).ids, BOUNDARY]
             ends += range(len(stream), len(stream) + len(ids))
             stream += ids
         grams = np.array(stream, np.uint16)[np.array(ends) + np.arange(1 - n, 1)[:, None]]

@@ -26,7 +26,8 @@ class LanguageModel(Protocol):
     unknown_token: int | None
     unwritable: list[int]  # tokens that stand for no text, such as <unk>, and so are never drawn
 
-    def encode(self, text: str) -> Encoded: ...
+    def encode(self, text: str) -> Encoded:
+        """The tokens of a normalised text."""
 
     def token_bytes(self, token: int) -> bytes:
         """A token can be part of a character, so it has bytes and not always a text."""

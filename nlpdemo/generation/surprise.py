@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from nlpdemo.errors import InputError
 from nlpdemo.generation.protocol import LanguageModel
 from nlpdemo.progress import track
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.spans import Span
 
 
@@ -35,7 +36,8 @@ class Surprise:
 
 def score_text(model: LanguageModel, text: str, whole: bool = False) -> Surprise:
     """A `whole` text also has its end predicted, as it does in training."""
-    encoded = model.encode(text)
+    clean = normalise(text)
+    encoded = model.encode(clean.text.rstrip(" \t"))
     ending = [model.end_token] if whole and model.end_token is not None else []
     tokens = encoded.tokens + ending
     if len(tokens) < 2:
@@ -43,7 +45,8 @@ def score_text(model: LanguageModel, text: str, whole: bool = False) -> Surprise
     scores = _in_windows(model, tokens)
     own: list[float | None] = [None, *scores][len(encoded.opening) :]
     spans: list[Scored] = []
-    for token, (start, end), score in zip(encoded.ids, encoded.offsets, own, strict=False):
+    for token, offsets, score in zip(encoded.ids, encoded.offsets, own, strict=False):
+        start, end = clean.source_offsets(*offsets)
         if spans and start < spans[-1].end:
             before = spans.pop()
             start, end = before.start, max(end, before.end)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from nlpdemo.generation.protocol import Encoded, LanguageModel
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.patterns import WORD, is_word
 
 UNKNOWN, BOUNDARY = 0, 1  # one token stands both before a text and after it
@@ -14,7 +15,7 @@ def units(text: str, unit: str) -> Iterator[tuple[str, int, int]]:
     """Each "char" or "word", in lower case, with its offsets."""
     if unit == "char":
         return ((" " if c.isspace() else c.lower(), i, i + 1) for i, c in enumerate(text))
-    return ((m[0].lower().replace("’", "'"), *m.span()) for m in WORD.finditer(text))
+    return ((m[0].lower(), *m.span()) for m in WORD.finditer(text))
 
 
 class Vocabulary:
@@ -24,7 +25,9 @@ class Vocabulary:
 
     @classmethod
     def of(cls, texts: Iterable[str], unit: str, size: int) -> "Vocabulary":
-        counts = Counter(token for text in texts for token, _, _ in units(text, unit))
+        counts = Counter(
+            token for text in texts for token, _, _ in units(normalise(text).text, unit)
+        )
         commonest = [token for token, _ in counts.most_common(size - len(SPECIAL_TOKENS))]
         return cls(SPECIAL_TOKENS + commonest, unit)
 

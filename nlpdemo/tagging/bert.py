@@ -12,9 +12,10 @@ from nlpdemo.models.transformer import load_transformer
 from nlpdemo.models.windows import windows
 from nlpdemo.tagging.bio import best_path, is_tag
 from nlpdemo.tagging.protocol import TaggedWord
-from nlpdemo.tagging.units import passages, tagging_units
+from nlpdemo.tagging.units import tagging_units
 from nlpdemo.tagging.viterbi import Scores
 from nlpdemo.text.patterns import is_word
+from nlpdemo.text.sentences import lines
 from nlpdemo.text.spans import Span
 
 # Taggers learn from single sentences, so a window is kept to a few sentences' length.
@@ -30,11 +31,11 @@ class BertTagger:
             raise ModelError("not_for_ner")
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
-        lines = passages(text)
-        encodings = [self.model.encode(line.text) for line in lines]
+        passages = lines(text)
+        encodings = [self.model.encode(line.text) for line in passages]
         scores = self._score_pieces([encoding.ids for encoding in encodings])
         tags, tagged = self.tags, []
-        for line, encoding, rows in zip(lines, encodings, scores, strict=True):
+        for line, encoding, rows in zip(passages, encodings, scores, strict=True):
             words, pieces = first_pieces(tagging_units(line.text, language), encoding.offsets)
             word_rows = rows[pieces]  # (words, tags)
             path = best_path(word_rows, tags, [is_word(word.text) for word in words])
@@ -43,13 +44,13 @@ class BertTagger:
                 tagged.append(TaggedWord(word.text, start, end, tags[best], math.exp(row[best])))
         return tagged
 
-    def _score_pieces(self, lines: list[list[int]]) -> list[Scores]:
+    def _score_pieces(self, texts: list[list[int]]) -> list[Scores]:
         """Log-probabilities, (pieces, tags) for each line. Windows split their overlap in half."""
         size = min(WINDOW, self.model.window)
         overlap = min(OVERLAP, size // 3)
-        parts = [(i, w) for i, ids in enumerate(lines) for w in windows(len(ids), size, overlap)]
-        logits = self.model.logits([lines[i][window.start : window.stop] for i, window in parts])
-        scores = [np.zeros((len(ids), len(self.tags))) for ids in lines]
+        parts = [(i, w) for i, ids in enumerate(texts) for w in windows(len(ids), size, overlap)]
+        logits = self.model.logits([texts[i][window.start : window.stop] for i, window in parts])
+        scores = [np.zeros((len(ids), len(self.tags))) for ids in texts]
         for (i, window), rows in zip(parts, logits, strict=True):
             skip = overlap // 2 if window.start else 0
             scores[i][window.start + skip : window.stop] = rows[1 + skip : 1 + len(window)]

@@ -6,7 +6,7 @@ from nlpdemo.models.folder import Manifest
 from nlpdemo.tagging.crf import Crf
 from nlpdemo.tagging.hmm import Counts, Hmm, Lookup
 from nlpdemo.tagging.protocol import SentenceModel, TaggedWord, tag_sentences
-from nlpdemo.tagging.units import sentences, tagging_units
+from nlpdemo.tagging.units import tagging_sentences
 
 CLASSIC = ("lookup", "hmm", "crf")
 
@@ -26,4 +26,4 @@ class ClassicTagger:
         self.model, self.tags, self.eight_bit = model, model.tags, False
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
-        return tag_sentences(self.model, sentences(text, tagging_units(text, language)))
+        return tag_sentences(self.model, tagging_sentences(text, language))

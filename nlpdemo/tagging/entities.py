@@ -13,6 +13,7 @@ from nlpdemo.models.folder import read_manifest
 from nlpdemo.tagging.bio import chunks
 from nlpdemo.tagging.classic import CLASSIC, ClassicTagger, load_classic
 from nlpdemo.tagging.protocol import SentenceModel, TaggedWord, Tagger
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.spans import Span
 
 MODELS = (*CLASSIC, "bert")
@@ -62,8 +63,8 @@ def classic_model(model: str, language: str) -> SentenceModel:
 def recognise(text: str, model: store.Source, language: str) -> Entities:
     entry = find(model, language)
     tagger = store.load(entry, load_tagger)
-    started = cores.clock()
-    words = tagger.tag(text, language)
+    clean, started = normalise(text), cores.clock()
+    words = [clean.restore(word) for word in tagger.tag(clean.text, language)]
     seconds = cores.clock() - started
     entities = []
     for label, first, after in chunks([word.tag for word in words]):

@@ -2,7 +2,6 @@
 
 import regex
 
-from nlpdemo.text.patterns import narrow
 from nlpdemo.text.segmentation import flagged_words
 from nlpdemo.text.spans import Span
 
@@ -43,7 +42,7 @@ _SIGNS = [(r"\p{P}+", "PUNCT"), (r"[-−]?[\d.,:/]+%?", "NUM"), (r"\p{S}.*", "SY
 def universal(word: str, flag: str) -> str:
     """jieba's flag x is for whatever it does not know, punctuation included."""
     for pattern, tag in _SIGNS:
-        if regex.fullmatch(pattern, narrow(word)):
+        if regex.fullmatch(pattern, word):
             return tag
     return _EXCEPTIONS.get((flag, word)) or UNIVERSAL.get(flag, "X")
 

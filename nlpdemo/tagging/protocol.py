@@ -6,7 +6,6 @@ from typing import Protocol
 
 from nlpdemo.progress import track
 from nlpdemo.tagging.viterbi import Lattice, marginals, viterbi
-from nlpdemo.text.patterns import narrow
 from nlpdemo.text.spans import Span
 
 Tagged = tuple[Sequence[str], Sequence[str]]  # a sentence to learn from: its words, and their tags
@@ -23,7 +22,7 @@ class Tagger(Protocol):
     eight_bit: bool
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
-        """Every word to the end of the text. In Chinese each character is tagged."""
+        """Every word of a normalised text. In Chinese each character is tagged."""
 
 
 class SentenceModel(Protocol):
@@ -35,7 +34,7 @@ class SentenceModel(Protocol):
 
 
 def spellings(sentence: Sequence[Span]) -> list[str]:
-    return [narrow(word.text) for word in sentence]
+    return [word.text for word in sentence]
 
 
 def tag_sentences(model: SentenceModel, sentences: Sequence[Sequence[Span]]) -> list[TaggedWord]:

@@ -13,9 +13,11 @@ from nlpdemo.models.folder import read_manifest
 from nlpdemo.tagging import jieba_tags
 from nlpdemo.tagging.classic import load_classic
 from nlpdemo.tagging.protocol import SentenceModel, tag_sentences
-from nlpdemo.tagging.units import sentences, treebank_words
+from nlpdemo.tagging.units import treebank_words
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.patterns import HAN
-from nlpdemo.text.segmentation import segment
+from nlpdemo.text.segmentation import split_words
+from nlpdemo.text.sentences import sentences
 from nlpdemo.text.spans import Span
 
 MODELS = ("default",)
@@ -55,17 +57,18 @@ def load_speech_model(folder: Path) -> SentenceModel:
 
 
 def parts_of_speech(text: str, model: store.Source, language: str) -> PartsOfSpeech:
-    entry = find(model, language)
+    entry, clean = find(model, language), normalise(text)
+    text = clean.text
     if entry == CATALOG["pos-zh"]:
         tags = jieba_tags.tag(text)
         cut = sentences(text, list(tags))
     else:
-        cut = sentences(text, segment(text) if language == "zh" else treebank_words(text))
+        cut = sentences(text, split_words(text) if language == "zh" else treebank_words(text))
         tags = tag_words(store.load(entry, load_speech_model), cut)
         if language == "en":  # its tagger has never seen Chinese, and would call it punctuation
             tags |= {word: ("X", "FW") for word in tags if HAN.match(word.text)}
     words = [
-        Word(word.text, word.start, word.end, *tags[word], number)
+        clean.restore(Word(word.text, word.start, word.end, *tags[word], number))
         for number, sentence in enumerate(cut)
         for word in sentence
         if not _UNSEEN.fullmatch(word.text)

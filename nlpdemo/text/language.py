@@ -8,7 +8,8 @@ import regex
 
 from nlpdemo.errors import InputError
 from nlpdemo.limits import check_choice
-from nlpdemo.text.patterns import ADDRESS, HAN, narrow
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.patterns import ADDRESS, HAN
 from nlpdemo.text.stop_words import is_stop_word
 
 LANGUAGES = ("en", "zh")
@@ -37,7 +38,7 @@ def is_chinese(text: str) -> bool:
 
 
 def _detect(text: str, is_foreign: Callable[[list[str], float], bool]) -> str | None:
-    text = ADDRESS.sub(" ", narrow(text))
+    text = ADDRESS.sub(" ", normalise(text).text)
     han, other = len(HAN.findall(text)), len(_OTHER_LETTER.findall(text))
     words = _LATIN_WORD.findall(text)
     # Capitalised words are mostly names, which appear in any language: "iPhone 15 Pro 不错".

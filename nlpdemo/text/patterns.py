@@ -54,12 +54,10 @@ def is_word(token: str) -> bool:
     return any(character.isalnum() for character in token)
 
 
-def whole_word(word: str, text: str) -> regex.Match[str] | None:
-    """Its first occurrence, in any case: "hi" is not in "this". Chinese has no such edges."""
+def whole_word(word: str) -> regex.Pattern[str]:
+    """Finds it in any case, but not "hi" in "this". Chinese has no such edges."""
     before, after = (
         check if regex.match(_LETTER, character, regex.V1) else ""
-        for character, check in ((word[0], f"(?<!{_LETTER})"), (word[-1], _END))
+        for character, check in ((word[:1], f"(?<!{_LETTER})"), (word[-1:], _END))
     )
-    return regex.search(
-        before + regex.escape(narrow(word)) + after, narrow(text), regex.I | regex.V1
-    )
+    return regex.compile(before + regex.escape(word) + after, regex.I | regex.V1)

@@ -1,28 +1,20 @@
 """Words with offsets, for Chinese, English or a mixture of the two."""
 
-import threading
-import warnings
-from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 from nlpdemo.progress import track
-from nlpdemo.text.patterns import HAN, WORD, is_word, narrow
+from nlpdemo.text import jieba_segmenter
+from nlpdemo.text.normalisation import normalise, spelling
+from nlpdemo.text.patterns import HAN, WORD, is_word, whole_word
 from nlpdemo.text.spans import Span
-
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore")  # jieba's own invalid escapes and pkg_resources import
-    import jieba
 
 MODES = ("precise", "full", "search")
 
 # jieba's HMM takes quadratic time, and real text has punctuation far sooner than this.
 LONGEST_BLOCK = 1000
 LONGEST_TAGGED_BLOCK = 200
-
-_loading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -40,10 +32,18 @@ def segment(
 
     In full and search mode the words overlap.
     """
+    clean = normalise(text)
+    return [clean.restore(word) for word in split_words(clean.text, mode, hmm, dictionary)]
+
+
+def split_words(
+    text: str, mode: str = "precise", hmm: bool = True, dictionary: Sequence[str] = ()
+) -> list[Span]:
+    """As `segment`, for a text that has been normalised."""
     offsets: list[tuple[int, int]] = []
     segmenter = None
     for start, end in track(_blocks(text), "reading"):
-        block = narrow(text[start:end])
+        block = text[start:end]
         if len(block) > 1 and HAN.search(block):
             segmenter = segmenter or _segmenter(dictionary)
             for at in track(range(start, end, LONGEST_BLOCK), "reading"):
@@ -55,8 +55,8 @@ def segment(
 
 
 def terms(text: str) -> list[str]:
-    """The words of a text as a vocabulary keeps them: lower-case, narrow, no punctuation."""
-    return [normalise(span.text) for span in segment(text) if is_word(span.text)]
+    """The words of a text as a vocabulary keeps them: normalised, lower-case, no punctuation."""
+    return [span.text.lower() for span in split_words(normalise(text).text) if is_word(span.text)]
 
 
 def quick_words(text: str) -> list[str]:
@@ -65,8 +65,9 @@ def quick_words(text: str) -> list[str]:
     The HMM guesses at names that the dictionary lacks. It doubles the time, and adds no accuracy.
     """
     words: list[str] = []
+    text = spelling(text)
     cut = _segmenter(()).cut if HAN.search(text) else None
-    for match in WORD.finditer(normalise(text)):
+    for match in WORD.finditer(text):
         if cut and match.lastgroup:
             words += cut(match[0], HMM=False)
         else:
@@ -75,15 +76,22 @@ def quick_words(text: str) -> list[str]:
 
 
 def flagged_words(text: str) -> Iterator[tuple[Span, str]]:
-    """Words with jieba's parts of speech. Its tagger has its own HMM, so may cut otherwise."""
+    """A normalised text's words with jieba's tags. Its tagger has its own HMM, so may differ."""
     for start, end in track(_blocks(text), "reading"):
         if not HAN.search(block := text[start:end]):
             flag = "eng" if block[0].isalpha() else "m" if is_word(block) else "x"
             yield Span(block, start, end), flag
             continue
         for at in track(range(start, end, LONGEST_TAGGED_BLOCK), "reading"):
-            for word, flag in _tagger().cut(narrow(text[at:end][:LONGEST_TAGGED_BLOCK])):
+            for word, flag in jieba_segmenter.tagger().cut(text[at:end][:LONGEST_TAGGED_BLOCK]):
                 yield Span(text[at : at + len(word)], at, at := at + len(word)), flag
+
+
+def find_word(word: str, text: str) -> Span | None:
+    """Its first occurrence as a whole word, however either of them is typeset."""
+    clean = normalise(text)
+    match = whole_word(normalise(word).text).search(clean.text)
+    return clean.restore(Span(match[0], *match.span())) if match and match[0] else None
 
 
 def jieba_dictionary(own_words: Sequence[str] = ()) -> Dictionary:
@@ -91,16 +99,12 @@ def jieba_dictionary(own_words: Sequence[str] = ()) -> Dictionary:
     return Dictionary(segmenter.FREQ, segmenter.total)
 
 
-def normalise(word: str) -> str:
-    return narrow(word).lower()
-
-
 def _blocks(text: str) -> list[tuple[int, int]]:
     """The pattern's tokens, with Chinese joined to the letters it touches (T恤, 卡拉OK)."""
     blocks: list[tuple[int, int]] = []
     open_end = -1  # where the last block ends, if it may still grow
     for match in WORD.finditer(text):
-        token = narrow(match[0])
+        token = match[0]
         joins = bool(match["han"]) or (token.isascii() and token.isalnum())
         if joins and match.start() == open_end:
             blocks[-1] = (blocks[-1][0], match.end())
@@ -110,7 +114,7 @@ def _blocks(text: str) -> list[tuple[int, int]]:
     return blocks
 
 
-def _cut(segmenter: jieba.Tokenizer, block: str, mode: str, hmm: bool) -> Iterator[tuple[int, int]]:
+def _cut(segmenter: Any, block: str, mode: str, hmm: bool) -> Iterator[tuple[int, int]]:
     if mode == "full":
         yield from _every_word(segmenter, block)
         return
@@ -119,7 +123,7 @@ def _cut(segmenter: jieba.Tokenizer, block: str, mode: str, hmm: bool) -> Iterat
         yield start, end
 
 
-def _every_word(segmenter: jieba.Tokenizer, block: str) -> Iterator[tuple[int, int]]:
+def _every_word(segmenter: Any, block: str) -> Iterator[tuple[int, int]]:
     """jieba's full mode, read off its word lattice because `cut_all` gives no offsets."""
     letters = {match.start(): match.end() for match in WORD.finditer(block) if not match["han"]}
     covered = 0
@@ -134,32 +138,5 @@ def _every_word(segmenter: jieba.Tokenizer, block: str) -> Iterator[tuple[int, i
         covered = ends[-1] if ends else covered
 
 
-def _segmenter(dictionary: Sequence[str]) -> jieba.Tokenizer:
-    """jieba with a caller's own words laid over the shared dictionary, which never changes."""
-    with _loading:
-        shared = _shared_segmenter()
-    if not dictionary:
-        return shared
-    own = jieba.Tokenizer()
-    own.FREQ, own.total, own.initialized = ChainMap({}, shared.FREQ), shared.total, True
-    for word in map(narrow, dictionary):
-        own.add_word(word, own.suggest_freq(word))
-    return own
-
-
-@cache
-def _tagger() -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        from jieba import posseg  # it takes a second, and only one tab needs it
-
-    return posseg.POSTokenizer(_segmenter(()))
-
-
-@cache
-def _shared_segmenter() -> jieba.Tokenizer:
-    """Not by `initialize`, which trusts a cache file that any user of the machine can write."""
-    segmenter = jieba.Tokenizer()
-    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
-    segmenter.initialized = True
-    return segmenter
+def _segmenter(dictionary: Sequence[str]) -> Any:
+    return jieba_segmenter.segmenter([normalise(word).text for word in dictionary])

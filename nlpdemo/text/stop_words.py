@@ -1,6 +1,6 @@
 """Words that say little about a topic. Negations are kept apart: they reverse a meaning."""
 
-from nlpdemo.text.segmentation import normalise
+from nlpdemo.text.normalisation import spelling
 
 STOP_WORDS = frozenset(
     """
@@ -27,5 +27,5 @@ NEGATIONS = frozenset(
 
 
 def is_stop_word(word: str, negations_too: bool = False) -> bool:
-    word = normalise(word)
+    word = spelling(word)
     return word in STOP_WORDS or (negations_too and word in NEGATIONS)

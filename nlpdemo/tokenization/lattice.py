@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import regex
 
 from nlpdemo.errors import InputError
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.segmentation import Dictionary, segment
 from nlpdemo.text.spans import Span
 
@@ -30,7 +31,7 @@ class WordLattice:
 def clauses(text: str, own_words: Sequence[str] = ()) -> list[str]:
     """The runs of Chinese characters. One too long to draw is cut between two of jieba's words."""
     found = []
-    for run in _CLAUSE.findall(text):
+    for run in _CLAUSE.findall(normalise(text).text):
         found.append("")
         for word in segment(run, hmm=False, dictionary=own_words):
             if found[-1] and len(found[-1] + word.text) > LONGEST:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from nlpdemo.progress import track
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.patterns import WORD
 from nlpdemo.text.spans import characters
 
@@ -34,7 +35,7 @@ class Merging:
 
 def learn(text: str, merges: int) -> Merging:
     """A merge never crosses the edge of a word. In Chinese, that is the edge of a clause."""
-    counted = Counter(match[0] for match in WORD.finditer(text))
+    counted = Counter(match[0] for match in WORD.finditer(normalise(text).text))
     words = Counter({tuple(c.text for c in characters(word)): n for word, n in counted.items()})
     alphabet = sorted({piece for word in words for piece in word})
     state = Merging(alphabet, [], words, count_pairs(words), [_length(words)])

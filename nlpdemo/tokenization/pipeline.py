@@ -7,7 +7,7 @@ from functools import cache
 
 import regex
 
-from nlpdemo.text.patterns import ADDRESS, HAN, is_word, narrow
+from nlpdemo.text.patterns import ADDRESS, HAN, is_word
 from nlpdemo.text.spans import characters
 from nlpdemo.text.stop_words import is_stop_word
 
@@ -38,7 +38,7 @@ class Stage:
 
 def clean(token: str) -> str:
     """Drop punctuation, emoji and addresses. It works on whole tokens, so 3.5 keeps its point."""
-    return narrow(token) if is_word(token) and not ADDRESS.fullmatch(token) else ""
+    return token if is_word(token) and not ADDRESS.fullmatch(token) else ""
 
 
 def stem(token: str) -> str:

@@ -12,8 +12,9 @@ from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.text.byte_alphabet import piece_bytes, spell
 from nlpdemo.text.language import check_language, is_chinese
-from nlpdemo.text.patterns import HAN, narrow
-from nlpdemo.text.segmentation import MODES, segment
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.patterns import HAN
+from nlpdemo.text.segmentation import MODES, split_words
 from nlpdemo.text.spans import Span, characters
 
 TOKENIZERS = ("char", "word", "wordpiece", "bpe")
@@ -37,14 +38,17 @@ class Tokenization:
 
 
 def by_character(text: str) -> Tokenization:
-    return _from_spans(characters(text))
+    return Tokenization([_as_token(span) for span in characters(text)])
 
 
 def by_word(
     text: str, mode: str = "precise", hmm: bool = True, dictionary: Sequence[str] = ()
 ) -> Tokenization:
+    """Each word's piece is its normalised spelling. The other three cut the text as it is given."""
     limits.check_choice("mode", mode, MODES)
-    return _from_spans(segment(text, mode, hmm, check_dictionary(dictionary)))
+    clean = normalise(text)
+    words = split_words(clean.text, mode, hmm, check_dictionary(dictionary))
+    return Tokenization([clean.restore(_as_token(word)) for word in words])
 
 
 def check_dictionary(dictionary: Sequence[str]) -> list[str]:
@@ -52,7 +56,7 @@ def check_dictionary(dictionary: Sequence[str]) -> list[str]:
     limits.check_count(len(dictionary), limits.DICTIONARY_WORDS, "too_many_words")
     for word in dictionary:
         limits.check_text(word, limits.WORD_CHARACTERS)
-        if not (HAN.search(word) and regex.fullmatch(r"[\p{Han}A-Za-z0-9]+", narrow(word))):
+        if not (HAN.search(word) and regex.fullmatch(r"[\p{Han}A-Za-z0-9]+", normalise(word).text)):
             raise InputError("bad_dictionary_word", word=word)
     return dictionary
 
@@ -107,5 +111,5 @@ def load_bpe(folder: Path) -> Tokenizer:
     return tokenizer
 
 
-def _from_spans(spans: list[Span]) -> Tokenization:
-    return Tokenization([Token(span.text, span.start, span.end, span.text) for span in spans])
+def _as_token(span: Span) -> Token:
+    return Token(span.text, span.start, span.end, span.text)

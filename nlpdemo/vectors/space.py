@@ -13,8 +13,9 @@ from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.text.language import check_language
+from nlpdemo.text.normalisation import spelling
 from nlpdemo.text.patterns import HAN
-from nlpdemo.text.segmentation import normalise, terms
+from nlpdemo.text.segmentation import terms
 from nlpdemo.vectors.storage import Matrix, read_vectors, unit
 
 MODELS = ("skip-gram",)
@@ -43,9 +44,9 @@ class VectorSpace:
     def known(self, word: str) -> str:
         """The word as the vocabulary spells it. One that it lacks is an error, never a guess."""
         typed = check_word(word)
-        if (spelling := normalise(typed)) in self.rows:
-            return spelling
-        if suggestions := self.suggest(spelling):
+        if (spelt := spelling(typed).strip()) in self.rows:
+            return spelt
+        if suggestions := self.suggest(spelt):
             size = len(self.words)
             raise InputError("unknown_word_hint", word=typed, size=size, suggestions=suggestions)
         raise InputError("unknown_word", word=typed, size=len(self.words))

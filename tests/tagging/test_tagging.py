@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from nlpdemo import api
 from nlpdemo.tagging.bio import best_path, chunks, may_follow
 from nlpdemo.tagging.entities import Entity, interleave
-from nlpdemo.tagging.units import passages, tagging_units
+from nlpdemo.tagging.units import tagging_units
+from nlpdemo.text.normalisation import normalise
 from tests.strategies import awkward_text
 
 TAGS = ["B-LOC", "I-LOC", "O", "B-PER", "I-PER"]
@@ -40,7 +41,8 @@ def test_viterbi_equals_brute_force(length, seed):
 @given(text=awkward_text)
 def test_entities_are_whole_word_slices_of_the_text(tagger, text):
     result = api.entities(text, tagger, "en")
-    units = tagging_units(text, "en")
+    clean = normalise(text)
+    units = [clean.restore(unit) for unit in tagging_units(clean.text, "en")]
     assert is_legal([word.tag for word in result.words])
     for entity in result.entities:
         assert entity.text == text[entity.start : entity.end]
@@ -61,16 +63,6 @@ def test_a_mention_and_a_contraction_leave_the_name_alone():
         "Bob",
         "'ll",
     ]
-
-
-def test_a_wrapped_line_is_joined_but_a_list_is_not():
-    wrapped = "She taught for many years at the University of\nParis.\n"
-    assert [p.text for p in passages(f"{wrapped}Alice\nBob")] == [wrapped, "Alice\n", "Bob"]
-
-
-@given(awkward_text)
-def test_passages_hold_the_whole_text(text):
-    assert "".join(passage.text for passage in passages(text * 3)) == text * 3
 
 
 def test_every_word_of_a_long_text_is_scored(tagger):

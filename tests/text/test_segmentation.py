@@ -1,11 +1,14 @@
 import jieba
 import pytest
+import regex
 from hypothesis import given
 from hypothesis import strategies as st
 from nltk.tokenize import TweetTokenizer
 
 from nlpdemo.text.segmentation import MODES, segment, terms
 from tests.strategies import awkward_text
+
+UNSEEN = regex.compile(r"[\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
 
 
 def words(text, **options):
@@ -61,15 +64,20 @@ def test_one_visitors_dictionary_does_not_reach_another():
     assert words("我在学词向量模型") == ["我", "在", "学词", "向量", "模型"]
 
 
+def seen(text):
+    return [i for i, character in enumerate(text) if not UNSEEN.match(character)]
+
+
 @given(awkward_text)
 def test_precise_words_hold_each_visible_character_once(text):
-    assert "".join("".join(words(text)).split()) == "".join(text.split())
+    covered = [i for span in segment(text) for i in range(span.start, span.end)]
+    assert [i for i in covered if i in seen(text)] == seen(text)
 
 
 @given(awkward_text, st.sampled_from(MODES))
 def test_no_mode_loses_a_character(text, mode):
     covered = {i for span in segment(text, mode) for i in range(span.start, span.end)}
-    assert covered >= {i for i, character in enumerate(text) if not character.isspace()}
+    assert covered >= set(seen(text))
 
 
 def test_an_endless_run_of_chinese_is_covered_to_its_end():

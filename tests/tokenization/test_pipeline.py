@@ -1,12 +1,12 @@
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
-from nlpdemo.text.segmentation import segment
 from nlpdemo.tokenization.pipeline import ngrams, preprocess
+from nlpdemo.tokenization.tokenizers import by_word
 
 
 def stages(text, **options):
-    return {s.name: s for s in preprocess([span.text for span in segment(text)], **options)}
+    return {s.name: s for s in preprocess([word.piece for word in by_word(text).tokens], **options)}
 
 
 def test_each_stage_says_what_it_removed():

@@ -56,7 +56,7 @@ def compare(form: Form, context: Context) -> Iterator[View]:
     results |= {name: cut(name) for name in TOKENIZERS[2:]}
     yield {"chips": chips()}
     words = results["word"] if form.mode == "precise" else cut("word", "precise")
-    stages = pipeline.preprocess([w.text for w in words.tokens], form.steps, form.drop_negations)
+    stages = pipeline.preprocess([w.piece for w in words.tokens], form.steps, form.drop_negations)
     n = limits.check_integer("n", form.n, 1, pipeline.LONGEST_NGRAM)
     ngrams = pipeline.ngrams(stages[-1].tokens, n, form.unit)
     drawn = context.t.render(

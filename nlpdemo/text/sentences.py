@@ -1,0 +1,48 @@
+"""Where sentences end."""
+
+from collections.abc import Sequence
+
+import regex
+
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.patterns import WORD
+from nlpdemo.text.spans import Span
+
+# These keep their full stop, which ends no sentence. The taggers' training data has them so too.
+_TITLES = "Bros|Capt|Co|Col|Corp|Dr|Gen|Gov|Inc|Jr|Lt|Ltd|Mrs?|Ms|Mt|Prof|Rep|Rev|Sen|Sgt|St"
+_BEFORE_NUMBERS = "Jan|Feb|Mar|Apr|Aug|Sept?|Oct|Nov|Dec|No|Fig|approx"
+_ABBREVIATION = rf"(?:[A-HJ-Z](?=\.\s\p{{Lu}})|{_TITLES}|(?:{_BEFORE_NUMBERS})(?=\.\s?\d))\."
+WORD_OR_ABBREVIATION = regex.compile(f"{_ABBREVIATION} | {WORD.pattern}", WORD.flags)
+
+_STOP = regex.compile(r"[.!?。！？]+")
+_CLOSING = regex.compile(r"[.!?。！？\"'”’)）」』]+")
+
+
+def lines(text: str) -> list[Span]:
+    """Each line with its line break. In a normalised text, no word or name runs past one."""
+    return [Span(line[0], *line.span()) for line in regex.finditer(r".*\n|.+", text)]
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """The sentences of a text as it was given."""
+    clean = normalise(text)
+    words = [Span(word[0], *word.span()) for word in WORD_OR_ABBREVIATION.finditer(clean.text)]
+    edges = [(sentence[0].start, sentence[-1].end) for sentence in sentences(clean.text, words)]
+    return [clean.restore(Span(clean.text[start:end], start, end)) for start, end in edges]
+
+
+def sentences(text: str, words: Sequence[Span]) -> list[list[Span]]:
+    """A normalised text's words, by sentence. One ends with its line, or after a full stop."""
+    ends = iter(line.end for line in lines(text))
+    found: list[list[Span]] = []
+    line_end, stopped = 0, False
+    for word in words:
+        closes = stopped and word.start == found[-1][-1].end and _CLOSING.fullmatch(word.text)
+        inside = stopped and word.start == found[-1][-1].end and word.text[0].islower()  # a.co.uk
+        if word.start >= line_end or (stopped and not (closes or inside)):
+            found.append([])
+        while word.start >= line_end:
+            line_end = next(ends)
+        found[-1].append(word)
+        stopped = bool(closes or _STOP.fullmatch(word.text))
+    return found
