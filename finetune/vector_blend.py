@@ -6,21 +6,33 @@ from sklearn.decomposition import PCA
 from tqdm import tqdm
 from transformers import AutoModel
 
-from finetune import training
+from finetune import training, vector_validation
 from finetune.encoder import Base
 from finetune.training import Example
 from nlpdemo.vectors.storage import Matrix, unit
 
 LAYER = 8
 DIMENSIONS = 256
-BERT_WEIGHT = 0.85  # beside skip-gram's 1. More helps similarity and harms analogies
+WEIGHTS = (1.0, 0.5, 0.7, 0.85, 1.2, 1.5)  # BERT's, beside skip-gram's 1. A tie goes to the first
 
 
-def blend(skip_gram: Matrix, bert: Matrix) -> Matrix:
-    """Set the two side by side, and reduce the pair."""
+def best_blend(
+    words: list[str], skip_gram: Matrix, bert: Matrix, language: str
+) -> tuple[float, Matrix]:
+    """Set the two side by side and reduce the pair, with the weight that validates best."""
     # A few of BERT's directions dwarf the rest, so its part is whitened first.
     whitened = _reduce(unit(bert), whiten=True)
-    return _reduce(np.hstack([skip_gram, BERT_WEIGHT * whitened]), whiten=False)
+    blends = {x: _reduce(np.hstack([skip_gram, x * whitened]), whiten=False) for x in WEIGHTS}
+    pairs, questions = vector_validation.pairs(language), vector_validation.analogies(language)
+
+    def merit(weight: float) -> float:
+        rho = vector_validation.agreement(words, blends[weight], pairs)
+        accuracy = vector_validation.accuracy(words, blends[weight], questions)
+        print(f"BERT's weight {weight}: validation ρ {rho}, analogies {accuracy}")
+        return (rho or 0) + (accuracy or 0)
+
+    best = max(WEIGHTS, key=merit)
+    return best, blends[best]
 
 
 def _reduce(vectors: Matrix, whiten: bool) -> Matrix:

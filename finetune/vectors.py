@@ -8,13 +8,16 @@ from pathlib import Path
 
 import numpy as np
 from gensim.models import Word2Vec
-from scipy.stats import spearmanr
 from tqdm import tqdm
 
-from finetune import data, flags, run, scoring, vector_blend
-from finetune.defaults import CORPORA, VALIDATION_PAIRS
+from finetune import data, flags, run, scoring, vector_blend, vector_validation
+from finetune.defaults import CORPORA
 from finetune.encoder import Base
+from finetune.formats import Review
 from finetune.splits import sample
+from nlpdemo.corpora import classroom, sources
+from nlpdemo.corpora.registry import REGISTRY
+from nlpdemo.corpora.sources import Selection
 from nlpdemo.errors import InputError
 from nlpdemo.models.folder import Manifest
 from nlpdemo.text.segmentation import jieba_dictionary, terms
@@ -26,11 +29,25 @@ LOSS_LINES = 1000
 NOISE = 0.01  # in ρ on a few hundred pairs. A tie goes to the later epoch, whose steps were finer
 
 
+def passages(args: argparse.Namespace) -> list[str]:
+    """The Train tab starts from these vectors, and any row of its data sets may be a test row.
+
+    So none of those rows is read, nor its copy in another of the registry's labelled sets.
+    """
+    lines = data.passages(args.data, args.selection)
+    if not any(name in REGISTRY and REGISTRY[name].kind == "labelled" for name in args.data):
+        return lines
+    offered = [name for name in classroom.offered() if name in classroom.PUBLISHED]
+    tables = (table for name in offered for table in sources.tables(name, Selection()).values())
+    tested = {mark for table in tables for x in table.texts for mark in Review(x, "").marks}
+    return [line for line in lines if tested.isdisjoint(Review(line, "").marks)]
+
+
 def write_corpus(args: argparse.Namespace) -> Path:
     """Segment once into a file that gensim reads at full speed, in a shuffled order."""
     path: Path = args.checkpoints / "corpus.txt"
     if not path.exists():
-        lines = sample(data.passages(args.data, args.selection), args.max_samples, args.seed)
+        lines = sample(passages(args), args.max_samples, args.seed)
         data.check_language(lines, args.language, " ".join(args.data))
         random.Random(args.seed).shuffle(lines)
         partial = path.with_suffix(".partial")
@@ -81,16 +98,6 @@ def centre(vectors: Matrix) -> Matrix:
     return unit(unit(vectors) - unit(vectors).mean(axis=0))
 
 
-def agreement(words: list[str], vectors: Matrix, pairs: list[list[str]]) -> float | None:
-    """Spearman's ρ between cosines and people's ratings; None if too few pairs are known."""
-    row = {word: i for i, word in enumerate(words)}
-    known = [(row[a], row[b], float(rating)) for a, b, rating in pairs if a in row and b in row]
-    if len(known) < 20:
-        return None
-    cosines = [vectors[a] @ vectors[b] for a, b, _ in known]
-    return round(float(spearmanr(cosines, [rating for *_, rating in known]).statistic), 4)
-
-
 def loss(model: Word2Vec, corpus: Path) -> float:
     """The mean of −ln σ(word · neighbour) − Σ ln σ(−word · random word), on the first lines.
 
@@ -112,7 +119,7 @@ def loss(model: Word2Vec, corpus: Path) -> float:
 def train(args: argparse.Namespace) -> tuple[Word2Vec, Matrix]:
     """Run the epochs. Returns the model and the vectors of the epoch that validated best."""
     corpus, checkpoint = write_corpus(args), args.checkpoints / "word2vec"
-    pairs = data.benchmark_lines(VALIDATION_PAIRS[args.language]) or []
+    pairs = vector_validation.pairs(args.language)
     if checkpoint.exists():
         model = Word2Vec.load(str(checkpoint))
     else:
@@ -129,7 +136,8 @@ def train(args: argparse.Namespace) -> tuple[Word2Vec, Matrix]:
         )
         vectors = model.wv.vectors.copy()
         commonest = slice(args.vocabulary)
-        score = agreement(model.wv.index_to_key[commonest], centre(vectors[commonest]), pairs)
+        words = model.wv.index_to_key[commonest]
+        score = vector_validation.agreement(words, centre(vectors[commonest]), pairs)
         tqdm.write(f"Epoch {epoch + 1}: validation ρ {score}")
         if score is None or all(score > earlier - NOISE for _, earlier in model.agreements):
             model.best = vectors
@@ -157,15 +165,17 @@ def main(argv: Sequence[str] | None = None) -> None:
     model, vectors = train(args)
     rows = chosen_rows(model, args.vocabulary, args.language)
     words, vectors = [model.wv.index_to_key[row] for row in rows], centre(vectors[rows])
+    blend = {}
     if base:
-        vectors = vector_blend.blend(vectors, vector_blend.bert_vectors(words, base))
+        bert = vector_blend.bert_vectors(words, base)
+        weight, vectors = vector_blend.best_blend(words, vectors, bert, args.language)
+        blend = {"blend": base.entry.hub_id or base.entry.name, "blend_weight": weight}
     write_vectors(args.draft, words, vectors)
     example = next((word for word in words[len(words) // 50 :] if word.isalpha()), words[0])
     config = {"words": len(vectors), "dimensions": vectors.shape[1], "example": example}
-    config |= {"blend": base.entry.hub_id or base.entry.name} if base else {}
     curves = {"training_loss": model.losses, "validation_rho": model.agreements}
     training = run.provenance(args, tokens=model.corpus_total_words, **curves)
-    manifest = Manifest("vectors", "skip-gram", args.language, config, training)
+    manifest = Manifest("vectors", "skip-gram", args.language, config | blend, training)
     run.finish(args, manifest, lambda folder: scoring.vectors(folder, args.language))
 
 

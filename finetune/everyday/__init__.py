@@ -7,6 +7,7 @@ All are model-written and model-labelled. Training rows are composed from the pa
 import random
 import tomllib
 from pathlib import Path
+from typing import Any
 
 from finetune.formats import Review
 from nlpdemo.classification.protocol import POLAR
@@ -22,9 +23,13 @@ def splits(language: str) -> dict[str, list[Review]]:
     return {"train": compose(language)} | written
 
 
+def read_grammar(language: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
+
+
 def compose(language: str) -> list[Review]:
     """Fill patterns with a subject and a word; a pattern keeps the word's polarity or flips it."""
-    grammar = tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
+    grammar = read_grammar(language)
     draw = random.Random(0)
     rows = []
     for topic in draw.choices(grammar["topics"], [t["weight"] for t in grammar["topics"]], k=ROWS):

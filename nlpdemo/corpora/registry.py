@@ -132,6 +132,7 @@ REGISTRY = {
     "analogy-google": Dataset("benchmark", "Mikolov et al. 2013"),
     "wordsim353": Dataset("benchmark", "Finkelstein et al. 2002"),
     "simlex999": Dataset("benchmark", "Hill, Reichart and Korhonen 2015"),
+    "analogy-ca8-semantic": Dataset("benchmark", "Li et al. 2018"),
     "analogy-ca-translated": Dataset("benchmark", "Chen et al. 2015"),
     "wordsim240-zh": Dataset("benchmark", "Wang Xiang et al. 2011"),
     "wordsim297-zh": Dataset("benchmark", "SemEval-2012 task 4"),
