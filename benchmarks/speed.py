@@ -15,7 +15,6 @@ from benchmarks import llama_cpp, stock
 from nlpdemo import api
 from nlpdemo.corpora import classroom
 from nlpdemo.generation.choice import choose
-from nlpdemo.models.engine.fast import DECODER_BLOCK
 
 PROMPT, NEW_TOKENS = "Deep in the forest there was a small", 64
 SENTENCES = {
@@ -88,7 +87,7 @@ def main() -> None:
             times = between - started, time.perf_counter() - between
             row(f"{task.title()} ({language}), 200 texts", *times, unit="s")
 
-    read = choose("gpt2", "en").model.parameters * (1 + 4 / DECODER_BLOCK)  # with the scales
+    read = choose("gpt2", "en").model.parameters * 4  # bytes
     limit = bandwidth()
     print(
         f"\nEach token reads {read / 1e6:.0f} MB of weights, and memory gives {limit / 1e9:.0f} GB "

@@ -10,9 +10,7 @@ from pathlib import Path
 
 from gradio_client import Client
 
-from benchmarks.agreement import table
 from nlpdemo import limits
-from nlpdemo.models.engine.agreement import measured
 from nlpdemo.ui.course import read_lesson
 
 ROOT = Path(__file__).parents[1]
@@ -63,16 +61,6 @@ def test_the_docs_state_each_limit():
     for name, value in vars(limits).items():
         if name.isupper() and isinstance(value, int):
             assert f"| {value:,} | `{name}` |" in docs
-
-
-def test_the_docs_quote_the_recorded_agreement_and_it_meets_its_targets():
-    results = measured()
-    assert table(results) in (ROOT / "docs" / "performance.md").read_text("utf-8")
-    for found in results.values():
-        if found.metric == "perplexity":
-            assert found.same >= 0.96 and abs(found.fast / found.float32 - 1) <= 0.01
-        else:
-            assert found.same >= 0.99 and abs(found.fast - found.float32) <= 0.005
 
 
 def test_the_teaching_guides_lesson_is_valid(tmp_path):

@@ -20,7 +20,7 @@ class BertClassifier(Classifier):
         choosing = self.model.config.problem_type in (None, "single_label_classification")
         if len(self.labels) < 2 or not choosing or self.model.special["cls"] is None:
             raise ModelError("not_for_sentiment")
-        self.parameters, self.eight_bit = self.model.parameters, self.model.engine.eight_bit
+        self.parameters = self.model.parameters
 
     def logits(self, texts: Sequence[str]) -> Logits:
         """A long text gets the mean over its windows, which are of equal size."""

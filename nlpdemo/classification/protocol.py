@@ -27,7 +27,6 @@ class Reading:
 class Classifier(Protocol):
     labels: list[str]
     parameters: int
-    eight_bit: bool = False
 
     def logits(self, texts: Sequence[str]) -> Logits:
         """Each text's score for each label, before softmax, whatever else is in the batch."""

@@ -32,7 +32,7 @@ class Verdict:
     parameters: int
     seconds: float
     reading: Reading
-    eight_bit: bool  # the model's weights were rounded, for speed
+    eight_bit: bool = False  # whether the weights were rounded for speed, which no engine here does
 
     @property
     def polar(self) -> bool:
@@ -94,5 +94,4 @@ def verdict(classifier: Classifier, text: str, name: str, language: str) -> Verd
         classifier.parameters,
         seconds,
         reading,
-        classifier.eight_bit,
     )

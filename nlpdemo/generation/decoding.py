@@ -117,7 +117,7 @@ def next_tokens(
     """
     history, trimmed = fit_prompt(model, prompt, room)
     history += begun
-    logits = model.next_logits(history[_window_start(model, len(history)) :])
+    logits, _ = model.step(history[_window_start(model, len(history)) :])
     if not np.isfinite(logits).any():
         raise InputError("unseen_context")
     before, after = softmax(logits), _chances(model, logits, history, sampling)

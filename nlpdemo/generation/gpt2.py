@@ -28,7 +28,8 @@ class Gpt2(LanguageModel):
         self.context = min(self.model.positions, LONGEST_CONTEXT)
         if (manifest := read_manifest(folder)) and "base_model" not in manifest.config:
             self.context -= 1  # in training, the last position had no next token to learn from
-        self.parameters, self.eight_bit = self.model.parameters, self.model.engine.eight_bit
+        self.parameters = self.model.parameters
+        self._left_behind: list[Transformer] = []
         # A BERT tokenizer ends a text with [SEP], so after a prompt that must be left off.
         self.end_token = special["sep"] if special["eos"] is None else special["eos"]
         self.unknown_token = special["unk"] if special["unk"] != self.end_token else None
@@ -59,11 +60,6 @@ class Gpt2(LanguageModel):
         *_, (logits, memory) = _read(self.model, tokens, memory, every=False)
         return np.asarray(logits[-1], float), memory
 
-    def next_logits(self, tokens: Sequence[int]) -> Vector:
-        model = self.model.in_float32() if self.eight_bit else self.model
-        *_, (logits, _) = _read(model, tokens, None, every=False)
-        return np.asarray(logits[-1], float)
-
     def log_probabilities(self, tokens: Sequence[int]) -> list[float]:
         scores: list[float] = []
         for logits, _ in _read(self.model, tokens[:-1], None, every=True):
@@ -72,9 +68,12 @@ class Gpt2(LanguageModel):
         return scores
 
     def move_to(self, device: str) -> None:
+        """ZeroGPU calls this in a fork of the server, and again each time it reuses the fork."""
         self.model.network.to(device)
         # In a fork, letting go of the fast engine would wait for ever on threads that are gone.
-        self._unused, self.model = self.model, self.model.in_float32()
+        if not self._left_behind:
+            self._left_behind.append(self.model)
+            self.model = self.model.in_torch()
 
 
 def _read(

@@ -35,9 +35,5 @@ class LanguageModel(Protocol):
     def step(self, tokens: Sequence[int], memory: Any = None) -> tuple[Vector, Any]:
         """Read more tokens. Returns the next token's logits, and the memory for the next step."""
 
-    def next_logits(self, tokens: Sequence[int]) -> Vector:
-        """The same for a text on its own, where they are to be shown: never from 8-bit weights."""
-        return self.step(tokens)[0]
-
     def log_probabilities(self, tokens: Sequence[int]) -> list[float]:
         """ln P(token | those before it), for each token but the first."""

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from nlpdemo.progress import track
 BATCH_TOKENS = 256
 BATCH_MEMORY = 1024  # tokens that the steps of one batch have read between them
 
-# The fast engine is fitted to this text and tried on it.
+# The fast engine is tried on this text.
 _SAMPLE = (
     "In 1998 Alice Wong moved from Leeds to Lima, where she opened a small shop. It was never "
     'easy, but her neighbours loved it.\n\n"Why would anyone leave?" she asked the Red Cross. '
@@ -43,7 +44,7 @@ _loading = threading.Lock()
 
 @dataclass(frozen=True)
 class Transformer:
-    network: Any  # in torch and float32, for looking inside; None for a classifier or tagger
+    network: Any  # in torch, for looking inside; None for a classifier or tagger
     engine: Engine
     config: Any
     parameters: int
@@ -70,19 +71,22 @@ class Transformer:
         return [self.special["cls"], *ids, self.special["sep"]]
 
     def logits(self, sequences: Sequence[Tokens]) -> list[Array]:
-        """An encoder's output for each sequence, after wrapping it in [CLS] and [SEP]."""
+        """An encoder's output for each sequence, after wrapping it in [CLS] and [SEP].
+
+        They never share a batch with another visitor's, which would change their last digits.
+        """
         results: dict[int, Array] = {}
         for batch in track(by_length([len(row) for row in sequences], BATCH_TOKENS), "reading"):
             rows = [self.framed(sequences[i]) for i in batch]
-            output = cores.batched(self.engine.classify, rows, _rows_fit)
+            output = cores.run(partial(self.engine.classify, rows))
             results.update(zip(batch, output, strict=True))
         return [results[i] for i in range(len(sequences))]
 
-    def in_float32(self) -> "Transformer":
+    def in_torch(self) -> "Transformer":
         return replace(self, engine=PlainEngine(self.network))
 
     def inner_states(self, ids: Tokens) -> Array:
-        """The last layer's vector for each token, (tokens, width), always in float32."""
+        """The last layer's vector for each token, (tokens, width)."""
 
         @torch.inference_mode()
         def read() -> Array:
@@ -95,14 +99,9 @@ class Transformer:
         return cores.batched(self.engine.advance, [step], _steps_fit)[0]
 
 
-def _rows_fit(rows: Sequence[Sequence[int]]) -> bool:
-    padded = len(rows) * max(map(len, rows))
-    return padded <= min(BATCH_TOKENS, 1.2 * sum(map(len, rows)))
-
-
 def _steps_fit(steps: Sequence[Step]) -> bool:
     """Several visitors' next tokens cost little more than one's: the weights are read once."""
-    single = all(len(step.tokens) == 1 for step in steps)
+    single = all(len(step.tokens) == 1 and step.read for step in steps)
     return single and len(steps) * max(step.read for step in steps) <= BATCH_MEMORY
 
 

@@ -26,7 +26,7 @@ OVERLAP = 40
 class BertTagger:
     def __init__(self, folder: Path) -> None:
         self.model = load_transformer(folder, "AutoModelForTokenClassification", "ner")
-        self.tags, self.eight_bit = self.model.labels, self.model.engine.eight_bit
+        self.tags = self.model.labels
         if "O" not in self.tags or not all(map(is_tag, self.tags)):
             raise ModelError("not_for_ner")
 

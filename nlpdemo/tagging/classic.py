@@ -23,7 +23,7 @@ class ClassicTagger:
     """One of them as a tagger of entities in running text."""
 
     def __init__(self, model: SentenceModel) -> None:
-        self.model, self.tags, self.eight_bit = model, model.tags, False
+        self.model, self.tags = model, model.tags
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
         return tag_sentences(self.model, tagging_sentences(text, language))

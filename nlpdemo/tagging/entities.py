@@ -33,7 +33,7 @@ class Entities:
     language: str
     labels: list[str]  # every kind of entity that the model knows
     seconds: float
-    eight_bit: bool  # the model's weights were rounded, for speed
+    eight_bit: bool = False  # whether the weights were rounded for speed, which no engine here does
 
 
 def find(model: store.Source, language: str) -> Entry:
@@ -72,7 +72,7 @@ def recognise(text: str, model: store.Source, language: str) -> Entities:
         confidence = fmean(word.probability for word in words[first:after])
         entities.append(Entity(text[start:end], start, end, label, confidence))
     labels = sorted({tag[2:] for tag in tagger.tags if tag != "O"})
-    return Entities(entities, words, entry.name, language, labels, seconds, tagger.eight_bit)
+    return Entities(entities, words, entry.name, language, labels, seconds)
 
 
 def disputes(answers: Sequence[Entities]) -> list[list[TaggedWord]]:

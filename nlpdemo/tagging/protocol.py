@@ -19,7 +19,6 @@ class TaggedWord(Span):
 
 class Tagger(Protocol):
     tags: list[str]
-    eight_bit: bool
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
         """Every word of a normalised text. In Chinese each character is tagged."""

@@ -9,8 +9,6 @@ from typing import Any
 
 import jinja2
 
-from nlpdemo.models import store
-from nlpdemo.models.engine import agreement
 from nlpdemo.ui import filters
 
 _FOLDER = Path(__file__).parent
@@ -67,13 +65,6 @@ class Strings:
 
     def dataset(self, name: str) -> str:
         return self(key) if (key := f"common.data.{name}") in self else name
-
-    def rounding(self, key: str) -> str:
-        """How far the probabilities of an 8-bit model can be from those of plain `transformers`."""
-        if store.is_replaced(key) or not (found := agreement.measured().get(key)):
-            return self("common.rounding_unmeasured")
-        points = {name: 100 * getattr(found, name) for name in ("rarely_over", "largest")}
-        return self("common.rounding", **points)
 
     def render(self, template: str, **values: object) -> str:
         return _templates.get_template(f"{template}.html").render(t=self, **values)

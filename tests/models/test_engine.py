@@ -1,6 +1,8 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,19 +12,28 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import log_softmax
 
+from benchmarks import agreement
 from nlpdemo import api, settings
 from nlpdemo.classification.bert import BertClassifier
+from nlpdemo.corpora import classroom
 from nlpdemo.errors import InputError
+from nlpdemo.generation import decoding
+from nlpdemo.generation.choice import choose
+from nlpdemo.generation.sampling import Sampling
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
 from nlpdemo.models.engine import fast
-from nlpdemo.models.engine.graph import quantise
 from nlpdemo.models.engine.plain import PlainEngine
 from nlpdemo.models.engine.protocol import Step
+from nlpdemo.tagging.bert import BertTagger
 
 SAMPLE = list(range(3, 30))
 SIZES = {"vocab_size": 50, "hidden_size": 128, "num_hidden_layers": 2, "num_attention_heads": 2}
 rows = st.lists(st.lists(st.integers(0, 49), min_size=1, max_size=12), min_size=1, max_size=4)
+
+
+def reviews(language, count):
+    return classroom.table(f"sample-reviews-{language}").texts[:count]
 
 
 def tiny(kind, **options):
@@ -68,20 +79,56 @@ def test_texts_of_any_lengths_advance_together_as_each_would_alone(decoder, rows
         assert log_softmax(logits) == pytest.approx(log_softmax(expected), abs=1e-3)
 
 
-def test_eight_bits_are_near_float32_and_no_row_affects_another(monkeypatch):
-    monkeypatch.setattr(fast, "LARGE", 0)
-    network = tiny("BertForSequenceClassification")
-    ours = fast.fastest(network, SAMPLE)
-    (alone,), (exact,) = ours.classify([SAMPLE[:9]]), PlainEngine(network).classify([SAMPLE[:9]])
-    assert ours.eight_bit and 0 < abs(alone - exact).max() < 0.2
-    assert ours.classify([SAMPLE[:9], SAMPLE[9:18]])[0] == pytest.approx(alone, abs=0.02)
+@given(
+    rows=st.lists(st.lists(st.integers(0, 49), min_size=1, max_size=70), min_size=2, max_size=14)
+)
+def test_no_bit_of_a_step_depends_on_the_others_in_its_batch(decoder, rows):
+    ours, _ = decoder
+    steps = [Step([7], ours.advance([Step(row)])[0][1]) for row in rows]
+    for step, (logits, cache) in zip(steps, ours.advance(steps), strict=True):
+        ((alone, own_cache),) = ours.advance([step])
+        assert np.array_equal(logits, alone) and all(map(np.array_equal, cache, own_cache))
 
 
-def test_rounding_moves_a_weight_by_half_a_step_at_most():
-    weights = np.random.default_rng(0).normal(size=(4, 64)).astype(np.float32)
-    rounded, scales = quantise(weights.copy(), 32)
-    restored = (rounded - 128.0) * scales[..., None]
-    assert (abs(restored - weights.reshape(4, 2, 32)) <= 0.501 * scales[..., None]).all()
+def test_a_seed_gives_each_of_a_crowd_the_text_that_it_gives_alone():
+    prompts = [" ".join(text.split()[: 2 + i % 9]) for i, text in enumerate(reviews("en", 24))]
+    write = partial(api.generate, max_new_tokens=10, seed=7, language="en")
+    alone = list(map(write, prompts))
+    with ThreadPoolExecutor(12) as pool:
+        assert list(pool.map(write, prompts)) == alone
+
+
+def test_a_verdict_and_its_entities_are_the_same_in_a_crowd():
+    def answer(text):
+        return api.sentiment(text).probabilities, api.entities(text).words
+
+    with ThreadPoolExecutor(12) as pool:
+        assert list(pool.map(answer, reviews("en", 12))) == list(map(answer, reviews("en", 12)))
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_real_encoders_give_the_probabilities_of_transformers(language):
+    texts = reviews(language, 12)
+    plain, ours = agreement.both(f"sentiment-bert-{language}", BertClassifier)
+    assert isinstance(ours.model.engine, fast.FastEngine)
+    assert ours.logits(texts) == pytest.approx(plain.logits(texts), abs=1e-3)
+    plain, ours = agreement.both(f"ner-bert-{language}", BertTagger)
+    assert isinstance(ours.model.engine, fast.FastEngine)
+    expected, found = (model.tag("\n".join(texts), language) for model in (plain, ours))
+    assert [word.tag for word in found] == [word.tag for word in expected]
+    assert [x.probability for x in found] == pytest.approx(
+        [x.probability for x in expected], abs=1e-3
+    )
+
+
+def test_each_token_is_drawn_from_the_distribution_that_its_bars_show():
+    model, prompt, sampling = choose("gpt2", "en").model, "The library opens at", Sampling()
+    *_, story = decoding.stream(model, prompt, 8, sampling, seed=3)
+    random = np.random.default_rng(3)
+    for place, token in enumerate(story.ids):
+        bars = decoding.next_tokens(model, prompt, 50, sampling, 8, story.ids[:place]).candidates
+        ids, chances = zip(*sorted((bar.id, bar.after_filters) for bar in bars), strict=True)
+        assert random.choice(ids, p=chances) == token
 
 
 @pytest.mark.parametrize(
@@ -101,11 +148,11 @@ def test_one_setting_gives_what_plain_transformers_gives(monkeypatch):
     folder, text = store.locate(CATALOG["sentiment-bert-en"]), "It was fine, I suppose, in parts."
     (expected,) = transformers.pipeline("text-classification", str(folder))(text)
     verdict = api.sentiment(text)
-    assert verdict.eight_bit and verdict.label == expected["label"].lower()
-    assert max(verdict.probabilities.values()) == pytest.approx(expected["score"], abs=0.02)
+    assert verdict.label == expected["label"].lower()
+    assert max(verdict.probabilities.values()) == pytest.approx(expected["score"], abs=1e-4)
     monkeypatch.setenv(settings.FLOAT32, "1")
     exact = BertClassifier(folder)
-    assert not exact.eight_bit
+    assert isinstance(exact.model.engine, PlainEngine)
     assert np.exp(log_softmax(exact.logits([text]))).max() == pytest.approx(expected["score"])
     monkeypatch.setenv(settings.FLOAT32, "yes")
     with pytest.raises(InputError, match="must be 1 or 0"):
@@ -119,14 +166,15 @@ model = choose("gpt2", "zh").model
 model.step([5, 6])
 if os.fork() == 0:
     signal.alarm(30)
-    model.move_to("cpu")
     import torch; torch.set_num_threads(1)  # a GPU would need none of its lost threads
-    model.step([5, 6])
+    for _ in range(3):
+        model.move_to("cpu")
+        model.step([5, 6])
     os._exit(0)
 os._exit(os.wait()[1] != 0)
 """
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="ZeroGPU is Linux")
-def test_a_fork_as_zero_gpu_makes_can_move_the_model_and_write():
+def test_a_fork_as_zero_gpu_makes_can_move_the_model_and_write_again_and_again():
     subprocess.run([sys.executable, "-c", FORK], env=os.environ | {"CPU_CORES": "2"}, check=True)

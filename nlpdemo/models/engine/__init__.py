@@ -1,1 +1,1 @@
-"""What runs a Transformer: ONNX Runtime with 8-bit weights where it can, and otherwise torch."""
+"""What runs a Transformer: ONNX Runtime where it can, and otherwise torch. Both use float32."""

@@ -6,7 +6,7 @@ import numpy as np
 import torch
 
 from nlpdemo.models.engine.graph import Graph
-from nlpdemo.models.engine.protocol import Array, Tokens
+from nlpdemo.models.engine.protocol import Array
 
 _ACTIVATIONS = {"gelu": "Gelu", "gelu_new": "FastGelu", "relu": "Relu"}
 
@@ -26,81 +26,87 @@ def embeddings(network: Any) -> tuple[Array, Array]:
     tables = base.embeddings
     kinds = getattr(tables, "token_type_embeddings", None)
     places = _array(tables.position_embeddings.weight) + (_array(kinds.weight[0]) if kinds else 0)
-    return _array(tables.word_embeddings.weight).copy(), places  # so that the network can go
+    return _array(tables.word_embeddings.weight), places
 
 
 def encoder(graph: Graph, network: Any) -> list[str]:
-    """Its output is the logits."""
+    """Its output is the logits. All the rows' tokens lie one after another: (tokens, width)."""
     base, config = network.base_model, network.config
-    x, barred = _norm(graph, graph.input("x", 3), base.embeddings.LayerNorm), _barred(graph)
-    for block in (base.encoder if hasattr(base, "encoder") else base.transformer).layer:
-        *asking, merge, widen, narrow = _parts(block, torch.nn.Linear)
+    x = _norm(graph, graph.input("x", 2), base.embeddings.LayerNorm)
+    padding = graph.input("padding", 2, np.int32)  # (rows, length), and 0 where there is no token
+    by_row = graph.op("Concat", graph.op("Shape", padding), np.array([-1]), axis=0)
+    flat = np.array([-1, config.hidden_size])
+    classifies = type(network).__name__.endswith("SequenceClassification")
+    blocks = (base.encoder if hasattr(base, "encoder") else base.transformer).layer
+    for block in blocks:
+        *projections, merge, widen, narrow = _parts(block, torch.nn.Linear)
         first_norm, second_norm = _parts(block, torch.nn.LayerNorm)
-        (attended,) = _attend(graph, _linear(graph, x, *asking), barred, config)
-        x = _norm(graph, graph.op("Add", x, _linear(graph, attended, merge)), first_norm)
-        wide = _activate(graph, _linear(graph, x, widen), config)
-        x = _norm(graph, graph.op("Add", x, _linear(graph, wide, narrow)), second_norm)
-    if type(network).__name__.endswith("SequenceClassification"):
-        distilled = hasattr(network, "pre_classifier")
-        pooler = network.pre_classifier if distilled else base.pooler.dense
-        opening = graph.op("Gather", x, np.int64(0), axis=1)  # [CLS]
-        x = graph.op("Relu" if distilled else "Tanh", _linear(graph, opening, pooler, exact=True))
-    return [_linear(graph, x, network.classifier, exact=True)]
+        qkv = [graph.op("Reshape", _linear(graph, x, layer), by_row) for layer in projections]
+        heads = config.num_attention_heads
+        attended = graph.op("MultiHeadAttention", *qkv, "", padding, num_heads=heads)
+        if classifies and block is blocks[-1]:  # from here on, only [CLS] is of any use
+            attended, x = (
+                graph.op("Gather", rows, np.int64(0), axis=1)
+                for rows in (attended, graph.op("Reshape", x, by_row))
+            )
+        merged = _linear(graph, graph.op("Reshape", attended, flat), merge)
+        x = _norm(graph, graph.op("Add", x, merged), first_norm)
+        wide = _activate(graph, _columns(graph, x, widen), config)
+        narrowed = graph.op("Transpose", _columns(graph, wide, narrow, given_rows=False))
+        x = _norm(graph, graph.op("Add", x, narrowed), second_norm)
+    if not classifies:
+        return [graph.op("Reshape", _linear(graph, x, network.classifier), by_row)]
+    distilled = hasattr(network, "pre_classifier")
+    pooler = network.pre_classifier if distilled else base.pooler.dense
+    x = graph.op("Relu" if distilled else "Tanh", _linear(graph, x, pooler))
+    return [_linear(graph, x, network.classifier)]
 
 
-def decoder(graph: Graph, network: Any, sample: Tokens) -> list[str]:
-    """Its outputs are the logits, and then each layer's keys and values."""
-    base, config = network.base_model, network.config
-    x, barred, memory = graph.input("x", 3), _barred(graph), list[str]()
-    for block in base.h:
-        past = [graph.input(f"past{len(memory) + i}", 4) for i in range(2)]
-        asking = _linear(graph, _norm(graph, x, block.ln_1), block.attn.c_attn)
-        attended, *present = _attend(graph, asking, barred, config, *past)
-        memory += present
-        x = graph.op("Add", x, _linear(graph, attended, block.attn.c_proj))
-        wide = _activate(graph, _linear(graph, _norm(graph, x, block.ln_2), block.mlp.c_fc), config)
-        x = graph.op("Add", x, _linear(graph, wide, block.mlp.c_proj))
-    x = _norm(graph, graph.op("Gather", x, graph.input("kept", 1, whole=True), axis=1), base.ln_f)
-    return [_vocabulary_scores(graph, x, network, sample), *memory]
+def _linear(graph: Graph, x: str, layer: Any) -> str:
+    return graph.op("Transpose", _columns(graph, x, layer))
 
 
-def _vocabulary_scores(graph: Graph, x: str, network: Any, sample: Tokens) -> str:
-    """A few of GPT-2's last features are a hundred times the rest, and rounding would lose those.
+def _columns(graph: Graph, x: str, layer: Any, given_rows: bool = True) -> str:
+    """W xᵀ + b, with a column for each token.
 
-    So each is centred, and evened out against its weights. None of this changes the softmax.
+    With the weights on the left they need no packing, so no second copy of them is kept.
     """
-    with torch.inference_mode():
-        states = network.base_model(torch.tensor([sample])).last_hidden_state[0]
-        weights = network.lm_head.weight - network.lm_head.weight.mean(0)  # (vocabulary, width)
-        middle, scale = states.mean(0), ((states.std(0) + 1e-6) / (weights.std(0) + 1e-6)).sqrt()
-        bias = weights @ middle
-        weights *= scale
-    evened = graph.op("Div", graph.op("Sub", x, _array(middle)), _array(scale))
-    return graph.linear(evened, _array(weights), _array(bias))
+    weights, bias = graph.borrow(_array(layer.weight)), _array(layer.bias)[:, None]
+    return graph.op("Gemm", weights, x, bias, transB=given_rows)
 
 
-def _barred(graph: Graph) -> str:
-    """What to add to the attention scores, (rows, 1, asking token, other token)."""
-    return graph.input("barred", 4)
+def decoder(graph: Graph, network: Any) -> list[str]:
+    """Its outputs are the logits, and then each layer's keys and values.
 
+    No row's numbers depend on the other rows, down to the last bit, so that a seed gives the same
+    text in a crowd as alone. Attention covers each row's own length and never its padding, and a
+    product with packed weights sums in the same order for any number of rows.
+    """
+    base, config = network.base_model, network.config
+    x, cache = graph.input("x", 3), list[str]()
+    lengths = graph.input("last", 1, np.int32), graph.input("longest", 0, np.int32)
+    heads = {"num_heads": config.num_attention_heads, "kv_num_heads": config.num_attention_heads}
 
-def _attend(graph: Graph, asking: str, barred: str, config: Any, *past: str) -> list[str]:
-    thirds = graph.ops("Split", 3, asking, axis=2, num_outputs=3)  # queries, keys and values
-    heads = config.num_attention_heads
-    return graph.ops(
-        "MultiHeadAttention", 1 + len(past), *thirds, "", "", barred, *past, num_heads=heads
-    )
+    def linear(x: str, layer: Any) -> str:
+        """GPT-2 stores its matrices as (inputs, outputs)."""
+        return graph.op("Add", graph.op("MatMul", x, _array(layer.weight)), _array(layer.bias))
+
+    for block in base.h:
+        past = [graph.input(f"past{len(cache) + i}", 4) for i in range(2)]
+        qkv = linear(_norm(graph, x, block.ln_1), block.attn.c_attn)
+        attended, *present = graph.ops(
+            "GroupQueryAttention", 3, qkv, "", "", *past, *lengths, **heads
+        )
+        cache += present
+        x = graph.op("Add", x, linear(attended, block.attn.c_proj))
+        wide = _activate(graph, linear(_norm(graph, x, block.ln_2), block.mlp.c_fc), config)
+        x = graph.op("Add", x, linear(wide, block.mlp.c_proj))
+    x = _norm(graph, graph.op("Gather", x, graph.input("kept", 1, np.int64), axis=1), base.ln_f)
+    return [graph.op("FusedMatMul", x, _array(network.lm_head.weight), transB=1), *cache]
 
 
 def _activate(graph: Graph, x: str, config: Any) -> str:
     return graph.op(_ACTIVATIONS[_activation(config)], x)
-
-
-def _linear(graph: Graph, x: str, *layers: Any, exact: bool = False) -> str:
-    """Several layers side by side are one product. GPT-2 stores its matrices transposed."""
-    matrices = [y.weight if isinstance(y, torch.nn.Linear) else y.weight.T for y in layers]
-    bias = np.concatenate([_array(layer.bias) for layer in layers])
-    return graph.linear(x, _array(torch.cat(matrices).contiguous()), bias, exact)
 
 
 def _norm(graph: Graph, x: str, layer: Any) -> str:

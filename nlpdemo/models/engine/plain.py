@@ -1,4 +1,4 @@
-"""The network as `transformers` has it, in float32."""
+"""The network as `transformers` has it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,8 +9,6 @@ from nlpdemo.models.engine.protocol import Array, Step, Tokens, padded
 
 
 class PlainEngine:
-    eight_bit = False
-
     def __init__(self, network: Any) -> None:
         self.network = network
 
@@ -25,5 +23,5 @@ class PlainEngine:
     @torch.inference_mode()
     def _advance(self, step: Step) -> tuple[Array, Any]:
         ids = torch.tensor([step.tokens], device=self.network.device)
-        output = self.network(ids, cache=step.memory, use_cache=True, logits_to_keep=step.kept)
+        output = self.network(ids, cache=step.cache, use_cache=True, logits_to_keep=step.kept)
         return output.logits[0, -step.kept :].cpu().numpy(), output.cache

@@ -16,19 +16,17 @@ class Step:
     """More tokens for a decoder to read."""
 
     tokens: Tokens
-    memory: Any = None  # the keys and values of those before
+    cache: Any = None  # the keys and values of those before
     read: int = 0  # how many those were
     kept: int = 1  # logits are wanted after each of the last so many
 
 
 class Engine(Protocol):
-    eight_bit: bool
-
     def classify(self, rows: Sequence[Tokens]) -> list[Array]:
         """An encoder's logits for each row: (labels,), or (tokens and any padding, labels)."""
 
     def advance(self, steps: Sequence[Step]) -> list[tuple[Array, Any]]:
-        """A decoder's logits for each step, (kept, vocabulary), and its memory afterwards."""
+        """A decoder's logits for each step, (kept, vocabulary), and its cache afterwards."""
 
 
 def padded(rows: Sequence[Tokens]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
