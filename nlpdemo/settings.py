@@ -9,6 +9,7 @@ from nlpdemo.errors import InputError
 MODEL_PREFIX = "NLPDEMO_MODEL_"
 FLOAT32 = "NLPDEMO_FLOAT32"
 PASSWORD = "NLPDEMO_PASSWORD"
+HUB = "NLPDEMO_HUB"
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 _THREAD_POOLS = ("OMP", "MKL", "OPENBLAS", "RAYON")
@@ -41,6 +42,14 @@ def training_seconds() -> float:
 def password() -> str | None:
     """If there is one, the page and its HTTP API ask for it."""
     return os.environ.get(PASSWORD) or None
+
+
+def own_hub() -> str | None:
+    """The address of the Hub that the user's token belongs to, where that is not huggingface.co."""
+    address = os.environ.get(HUB, "").strip().rstrip("/")
+    if address and not re.fullmatch(r"https?://\S+", address):
+        raise InputError("bad_hub_setting", variable=HUB)
+    return address or None
 
 
 def own_lessons() -> dict[str, Path]:

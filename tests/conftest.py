@@ -7,7 +7,9 @@ from unittest import mock
 import pytest
 from hypothesis import settings
 
+import nlpdemo  # noqa: F401 (it turns telemetry off, before a test can import a library)
 from tests.hub.server import Hub
+from tests.hub.xet import XetHub
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
@@ -22,29 +24,21 @@ def no_operator_settings():
 
 
 @pytest.fixture
-def hub(monkeypatch, tmp_path):
-    """A Hub on loopback, with an empty cache, for this process and any that it starts."""
+def serve(monkeypatch, tmp_path):
+    """Makes a server on loopback the HF_ENDPOINT of this process and of any that it starts."""
     import datasets
     from huggingface_hub import constants, hf_api
     from huggingface_hub.utils import _http
 
     from nlpdemo.models import store
 
-    server, home = Hub(), tmp_path / "home"
-    for name, value in server.environment(home).items():
-        monkeypatch.setenv(name, value)
-    # The clients read those variables once, on import.
-    template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
-    monkeypatch.setattr(constants, "ENDPOINT", server.url)
-    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    servers, home = [], tmp_path / "home"
+    # The clients read their variables once, on import.
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(home / "hub"))
     monkeypatch.setattr(constants, "HF_ASSETS_CACHE", str(home / "assets"))
     monkeypatch.setattr(constants, "HF_TOKEN_PATH", str(home / "token"))
-    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
-    monkeypatch.setattr(hf_api.api, "endpoint", server.url)
-    monkeypatch.setattr(datasets.config, "HF_ENDPOINT", server.url)
+    monkeypatch.setattr(constants, "HF_STORED_TOKENS_PATH", str(home / "stored_tokens"))
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", home / "datasets")
-    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)  # another host
     monkeypatch.setattr(_http, "time", mock.Mock(wraps=time, sleep=lambda _: None))  # in retries
     monkeypatch.setattr(store, "_loaded", {})
 
@@ -52,10 +46,41 @@ def hub(monkeypatch, tmp_path):
         shutil.rmtree(home, ignore_errors=True)
         store._loaded.clear()
 
-    server.empty_cache = empty_cache
-    yield server
-    server.shutdown()
-    server.server_close()
+    def use(server, xet=False):
+        for name, value in server.environment(home).items():
+            monkeypatch.setenv(name, value)
+        if xet:
+            monkeypatch.delenv("HF_HUB_DISABLE_XET")
+        template = server.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "ENDPOINT", server.url)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", not xet)
+        monkeypatch.setattr(hf_api.api, "endpoint", server.url)
+        monkeypatch.setattr(datasets.config, "HF_ENDPOINT", server.url)
+        server.empty_cache = empty_cache
+        servers.append(server)
+        return server
+
+    yield use
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture
+def hub(serve):
+    """A Hub on loopback, with an empty cache."""
+    return serve(Hub())
+
+
+@pytest.fixture
+def xet_hub(serve, monkeypatch):
+    """One that stands for huggingface.co under the default settings, so with Xet on."""
+    from nlpdemo.models import mirror
+
+    server = serve(XetHub(), xet=True)
+    monkeypatch.setattr(mirror, "HUGGING_FACE", server.url)
+    return server
 
 
 @pytest.fixture(scope="session")

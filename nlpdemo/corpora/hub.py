@@ -4,6 +4,7 @@ import queue
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -14,6 +15,7 @@ from huggingface_hub.errors import RepositoryNotFoundError
 from nlpdemo.corpora.registry import REGISTRY, Dataset
 from nlpdemo.corpora.sources import SPLITS, Selection
 from nlpdemo.errors import InputError
+from nlpdemo.models import mirror
 from nlpdemo.text.grids import from_records
 from nlpdemo.text.tables import Table, find_header, to_table
 
@@ -22,6 +24,10 @@ DOWNLOAD_SECONDS = 1800.0
 MOST_DOCUMENTS = 100_000  # of a corpus that the registry does not know, which may be endless
 
 T = TypeVar("T")
+Token = str | bool | None  # as the Hub's clients take it: False sends none
+
+# Each load would also ask the data viewer's server, for a summary that nothing here uses.
+datasets.config.USE_PARQUET_EXPORT = False
 
 
 def tables(source: str, selection: Selection) -> dict[str, Table]:
@@ -56,8 +62,8 @@ def tagged(source: str, selection: Selection) -> dict[str, list[tuple[Any, Any]]
 def paragraphs(source: str, selection: Selection) -> list[str]:
     dataset, selection = _resolve(source, selection)
 
-    def read() -> list[dict[str, Any]]:
-        stream = _load(dataset, split="train", streaming=True)
+    def read(token: Token) -> list[dict[str, Any]]:
+        stream = _load(dataset, token, split="train", streaming=True)
         return list(islice(stream, dataset.articles or MOST_DOCUMENTS))
 
     sheet = find_header(from_records(enumerate(_fetch(source, dataset, read), 1), source))
@@ -92,22 +98,30 @@ def _named(rows: Any) -> Iterator[dict[str, Any]]:
 
 
 def _splits(source: str, dataset: Dataset) -> dict[str, Any]:
-    loaded = _fetch(source, dataset, lambda: _load(dataset))
+    loaded = _fetch(source, dataset, partial(_load, dataset))
     return {SPLITS[split]: rows for split, rows in loaded.items() if split in SPLITS}
 
 
-def _load(dataset: Dataset, **options: Any) -> Any:
+def _load(dataset: Dataset, token: Token, **options: Any) -> Any:
     return datasets.load_dataset(
-        dataset.hub_id, dataset.hub_config, revision=dataset.hub_revision, **options
+        dataset.hub_id, dataset.hub_config, revision=dataset.hub_revision, token=token, **options
     )
 
 
-def _fetch(source: str, dataset: Dataset, download: Callable[[], T]) -> T:
+def _fetch(source: str, dataset: Dataset, download: Callable[[Token], T]) -> T:
     if (hub_id := dataset.hub_id) is None:
         raise InputError("not_on_hub", name=source)
+
+    def look_up(client: HfApi) -> Any:
+        return client.dataset_info(hub_id)
+
     try:
-        _within(ANSWER_SECONDS, lambda: HfApi().dataset_info(hub_id))
-        return _within(DOWNLOAD_SECONDS, download)
+        client, _ = _within(ANSWER_SECONDS, lambda: mirror.download_client(look_up))
+        if client.token and mirror.in_use():  # `datasets` can read only from HF_ENDPOINT
+            raise InputError("private_data_on_mirror", name=hub_id)
+        return _within(DOWNLOAD_SECONDS, lambda: download(client.token))
+    except InputError:
+        raise
     except RepositoryNotFoundError as error:
         raise InputError("hub_data_not_found", name=hub_id) from error
     except Exception as error:  # the clients raise unrelated types for the same failure

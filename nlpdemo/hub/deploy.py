@@ -5,13 +5,11 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import HfApi
-
 from nlpdemo import settings
 from nlpdemo.errors import HubError, InputError, ModelError
 from nlpdemo.hub import repositories
 from nlpdemo.hub.space_files import space_files
-from nlpdemo.models import store
+from nlpdemo.models import mirror, store
 from nlpdemo.models.catalog import CATALOG
 from nlpdemo.models.download import download
 from nlpdemo.models.folder import MANIFEST, read_manifest
@@ -26,7 +24,7 @@ def deploy(space: str, hardware: str | None, public: bool, dry_run: bool) -> Non
         _describe(space, files, variables, hardware, public)
         return
     repositories.check_token()
-    api, read_token = HfApi(), os.environ.get(READ_TOKEN)
+    api, read_token = mirror.hub_client(), os.environ.get(READ_TOKEN)
     for key in CATALOG:
         if model := variables.get(settings.model_variable(key)):
             _check_model(key, model, space, read_token)
@@ -69,7 +67,8 @@ def _check_model(key: str, model: str, space: str, read_token: str | None) -> No
     """What can be known without its weights is better said now than after the Space has built."""
     if MANIFEST not in repositories.file_names(_readable(model, space, read_token)):
         return
-    manifest = store.load(store.folder_entry(download(model, (MANIFEST,))), read_manifest)
+    folder = download(model, (MANIFEST,), mirror.hub_client())
+    manifest = store.load(store.folder_entry(folder), read_manifest)
     task = {"lm": "generation"}.get(kind := key.split("-")[0], kind)
     if manifest is None or task not in ("sentiment", "ner", "vectors", "generation"):
         return
@@ -93,7 +92,7 @@ def _readable(model: str, space: str, read_token: str | None) -> Any:
         return info
     with repositories.explained(space, "space"):
         exists = repositories.look_up(space, "space")
-        if not exists or "HF_TOKEN" not in HfApi().get_space_secrets(space):
+        if not exists or "HF_TOKEN" not in mirror.hub_client().get_space_secrets(space):
             raise HubError("private_model_on_space", name=model)
     return info
 
@@ -109,6 +108,7 @@ def _describe(
     for name, size in sizes.items():
         print(f"{size:>12,}  {name}")
     print(f"Would upload these {len(sizes)} files ({sum(sizes.values()) / 1e6:.1f} MB) to {space}.")
+    print(f"Hub: {mirror.hub_address()}")
     print(f"Visibility: {'public' if public else 'as it is, or private if the Space is new'}")
     print(f"Hardware: {hardware or 'as it is, or cpu-basic if the Space is new'}")
     for name, value in variables.items():

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import httpx2
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, get_session, get_token
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, get_session
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 
 from nlpdemo import settings
 from nlpdemo.errors import HubError, InputError, NlpdemoError
+from nlpdemo.models import mirror
 from nlpdemo.models.folder import MANIFEST, MODEL_FILES
 
 SILENT_SECONDS = 60.0  # with no byte in either direction. The client's own default is for ever
@@ -40,7 +41,10 @@ def explained(repo_id: str, kind: str = "model") -> Iterator[None]:
     except NlpdemoError:
         raise
     except Exception as error:  # HTTP, LFS and Xet each fail with types of their own
-        raise _explain(error, repo_id, kind) from error
+        failure = _explain(error, repo_id, kind)
+        if mirror.in_use() and failure.code in ("hub_unreachable", "hub_401"):
+            failure.add_note(str(HubError("not_through_a_mirror", hub=mirror.hub_address())))
+        raise failure from error
 
 
 def _explain(error: BaseException, repo_id: str, kind: str) -> HubError:
@@ -63,19 +67,20 @@ def _explain(error: BaseException, repo_id: str, kind: str) -> HubError:
     return HubError(code, name=repo_id, status=status, cause=cause)
 
 
-def look_up(repo_id: str, kind: str = "model", token: str | bool | None = None) -> Any:
+def look_up(repo_id: str, kind: str = "model", token: str | None = None) -> Any:
     """What the Hub knows of a repository; None if there is none that the token may see."""
     with explained(repo_id, kind):
+        client = mirror.hub_client(token)
         try:
-            return HfApi(token=token).repo_info(repo_id, repo_type=kind, timeout=SILENT_SECONDS)
+            return client.repo_info(repo_id, repo_type=kind, timeout=SILENT_SECONDS)
         except HfHubHTTPError as error:
-            if error.response.status_code in (401, 403, 404):
+            if error.response.status_code in mirror.NOT_VISIBLE:
                 return None
             raise
 
 
 def check_token() -> None:
-    if not get_token():
+    if not mirror.hub_token():
         raise HubError("no_token")
 
 
@@ -85,10 +90,11 @@ def prepare(repo_id: str, kind: str, public: bool, **creation: Any) -> Any:
     check_token()
     existing = look_up(repo_id, kind)
     with explained(repo_id, kind):
+        client = mirror.hub_client()
         if existing:
-            HfApi().auth_check(repo_id, repo_type=kind, write=True)
+            client.auth_check(repo_id, repo_type=kind, write=True)
         else:
-            HfApi().create_repo(repo_id, repo_type=kind, private=not public, **creation)
+            client.create_repo(repo_id, repo_type=kind, private=not public, **creation)
     present = [name for name in file_names(existing) if name not in _IN_A_NEW_ONE]
     if present and _MARK[kind] not in present:
         raise HubError("repository_in_use", name=repo_id)
@@ -114,11 +120,11 @@ def commit(
     operations: list[Any] = [CommitOperationAdd(name, content) for name, content in files.items()]
     operations += [CommitOperationDelete(name) for name in stale]
     with explained(repo_id, kind):
-        api = HfApi()
+        api = mirror.hub_client()
         api.create_commit(repo_id, operations, commit_message="Upload with nlpdemo", repo_type=kind)
         if public and existing and existing.private:
             api.update_repo_settings(repo_id, private=False, repo_type=kind)
 
 
 def address(repo_id: str, kind: str = "model") -> str:
-    return f"{HfApi().endpoint}/{'spaces/' if kind == 'space' else ''}{repo_id}"
+    return f"{mirror.hub_address()}/{'spaces/' if kind == 'space' else ''}{repo_id}"

@@ -6,7 +6,7 @@ from pathlib import Path
 from huggingface_hub import SpaceCard, SpaceCardData
 
 from nlpdemo import settings
-from nlpdemo.models.catalog import CATALOG
+from nlpdemo.models.catalog import CATALOG, COMMITS
 from nlpdemo.models.folder import MODEL_FILES
 
 PACKAGE = Path(__file__).parent.parent
@@ -91,5 +91,7 @@ def front_matter() -> SpaceCardData:
         python_version="3.12",
         app_file="app.py",
         short_description="See how NLP works, in Chinese and English",
-        preload_from_hub=[f"{name} {','.join(sorted(files))}" for name, files in wanted.items()],
+        preload_from_hub=[
+            f"{name} {','.join(sorted(files))} {COMMITS[name]}" for name, files in wanted.items()
+        ],
     )

@@ -13,30 +13,44 @@ class Entry:
     hub_id: str | None = None  # None where the weights ship with the package
     files: tuple[str, ...] = ()  # all that is downloaded
     folder: Path | None = None  # for a model of the caller's own
+    revision: str | None = None  # a commit of `hub_id`; None follows its main branch
+
+
+def _published(key: str, name: str, hub_id: str, files: tuple[str, ...]) -> Entry:
+    return Entry(key, name, hub_id, files, revision=COMMITS[hub_id])
 
 
 _BERT_ZH = "google-bert/bert-base-chinese"
+_BERT_EN = "google-bert/bert-base-cased"
+_BERT_NER = "dslim/bert-base-NER"
 _DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _GPT2 = "openai-community/gpt2"
 _NETWORK = ("config.json", "model.safetensors", "tokenizer_config.json")
+
+# The scores, lessons and adapters were made with these commits, whatever is published later.
+COMMITS = {
+    _BERT_ZH: "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
+    _BERT_EN: "cd5ef92a9fb2f889e972770a36d4ed042daf221e",
+    _BERT_NER: "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",
+    _DISTILBERT: "714eb0fa89d2f80546fda750413ed43d93601a13",
+    _GPT2: "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+}
 
 CATALOG = {
     entry.key: entry
     for entry in [
         # Pretrained alone: the Attention tab looks into these, and `finetune/` adapts them.
-        Entry("bert-zh", "bert-base-chinese", _BERT_ZH, (*_NETWORK, "vocab.txt")),
-        Entry(
-            "bert-en", "bert-base-cased", "google-bert/bert-base-cased", (*_NETWORK, "vocab.txt")
-        ),
-        Entry("lm-gpt2-en", "GPT-2", _GPT2, (*_NETWORK, "tokenizer.json")),
+        _published("bert-zh", "bert-base-chinese", _BERT_ZH, (*_NETWORK, "vocab.txt")),
+        _published("bert-en", "bert-base-cased", _BERT_EN, (*_NETWORK, "vocab.txt")),
+        _published("lm-gpt2-en", "GPT-2", _GPT2, (*_NETWORK, "tokenizer.json")),
         Entry("lm-gpt2-zh", "Small GPT-2"),
         Entry("lm-lstm-zh", "LSTM"),
         Entry("lm-ngram-zh", "Trigram"),
-        Entry("sentiment-bert-en", "DistilBERT", _DISTILBERT, (*_NETWORK, "vocab.txt")),
+        _published("sentiment-bert-en", "DistilBERT", _DISTILBERT, (*_NETWORK, "vocab.txt")),
         Entry("sentiment-bert-zh", "BERT + LoRA"),
         Entry("sentiment-lstm-en", "BiLSTM"),
         Entry("sentiment-lstm-zh", "BiLSTM"),
-        Entry("ner-bert-en", "bert-base-NER", "dslim/bert-base-NER", (*_NETWORK, "vocab.txt")),
+        _published("ner-bert-en", "bert-base-NER", _BERT_NER, (*_NETWORK, "vocab.txt")),
         Entry("ner-bert-zh", "BERT + LoRA"),
         *(
             Entry(f"ner-{model}-{language}", name)
@@ -48,9 +62,9 @@ CATALOG = {
         Entry("vectors-en", "Skip-gram"),
         Entry("vectors-zh", "Skip-gram + BERT"),
         # Vocabularies alone, so that tokenizing never waits for weights. DistilBERT's is BERT's.
-        Entry("wordpiece-en", "bert-base-uncased", _DISTILBERT, ("vocab.txt",)),
-        Entry("wordpiece-zh", "bert-base-chinese", _BERT_ZH, ("vocab.txt",)),
-        Entry("bpe-en", "GPT-2", _GPT2, ("tokenizer.json",)),
+        _published("wordpiece-en", "bert-base-uncased", _DISTILBERT, ("vocab.txt",)),
+        _published("wordpiece-zh", "bert-base-chinese", _BERT_ZH, ("vocab.txt",)),
+        _published("bpe-en", "GPT-2", _GPT2, ("tokenizer.json",)),
     ]
 }
 

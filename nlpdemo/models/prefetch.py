@@ -22,5 +22,8 @@ def prefetch() -> Iterator[tuple[str, NlpdemoError | None]]:
 
 
 def _update(entry: Entry) -> None:
-    if entry.hub_id:
+    """A commit never changes, so only a model that follows its branch is asked about again."""
+    if entry.revision:
+        store.locate(entry)
+    elif entry.hub_id:
         download(entry.hub_id, entry.files)

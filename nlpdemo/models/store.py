@@ -1,5 +1,6 @@
 """Finds a model's files and loads them once. It knows no topic: the caller brings the loader."""
 
+import json
 import os
 import threading
 from collections import defaultdict
@@ -19,6 +20,9 @@ from nlpdemo.progress import Progress, report
 T = TypeVar("T")
 Source = str | PathLike[str]
 
+ADAPTER_CONFIG = "adapter_config.json"  # peft's file, whose "revision" is the base's
+
+replacements_used: dict[str, str] = {}  # each variable that has replaced a model, with its value
 _loaded: dict[tuple[Entry, object], Any] = {}
 _locks: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)
 
@@ -30,6 +34,7 @@ def configured(key: str) -> Entry:
         return CATALOG[key]
     if (entry := entry_for(source)) is None:
         raise ModelError("bad_model_setting", variable=variable)
+    replacements_used[variable] = source
     return replace(entry, files=CATALOG[key].files) if key in VOCABULARIES else entry
 
 
@@ -40,6 +45,7 @@ def is_replaced(key: str) -> bool:
 def check_settings() -> None:
     """A misspelt variable would otherwise leave the built-in model in place without a word."""
     settings.float32()
+    settings.own_hub()
     for variable in settings.model_variables().keys() - map(settings.model_variable, CATALOG):
         raise InputError("unknown_model_setting", variable=variable, choices=list(CATALOG))
 
@@ -82,7 +88,8 @@ def base_of(folder: Path) -> Entry | None:
         return None
     if (base := entry_for(manifest.config["base_model"])) is None:
         raise ModelError("missing_base_model")
-    return base
+    commit = json.loads((folder / ADAPTER_CONFIG).read_text("utf-8")).get("revision")
+    return replace(base, revision=commit) if commit else base
 
 
 def manifest(entry: Entry) -> Manifest | None:
@@ -124,4 +131,5 @@ def locate(entry: Entry) -> Path:
             if not (folder / file).is_file():
                 raise ModelError("missing_model_file", name=entry.name, file=file)
         return folder
-    return fetch(entry.hub_id, entry.files, lambda: report(Progress("downloading", entry.name)))
+    model = f"{entry.hub_id}@{entry.revision}" if entry.revision else entry.hub_id
+    return fetch(model, entry.files, lambda: report(Progress("downloading", entry.name)))

@@ -29,6 +29,8 @@ class Repository:
     variables: dict = field(default_factory=dict)
     secrets: dict = field(default_factory=dict)
     commits: int = 0
+    gated: bool = False
+    earlier: dict = field(default_factory=dict)  # the files of other commits, by their hashes
 
     @property
     def sha(self):
@@ -44,26 +46,8 @@ def blob_id(data):
     return hashlib.sha1(b"blob %d\0" % len(data) + data).hexdigest()
 
 
-class Hub(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        self.repositories = {}  # by (kind, name)
-        self.large_files = {}
-        self.faults = {}  # a pattern for "METHOD path", and the status to answer it with, or CUT
-        self.cut_downloads = set()  # these files end half way
-        self.requests = []
-        self.paid = True
-        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
-
-    def environment(self, home, token=WRITER):
-        return {
-            "HF_ENDPOINT": self.url,
-            "HF_HOME": str(home),
-            "HF_HUB_CACHE": str(home / "hub"),
-            "HF_TOKEN": token,
-            "HF_HUB_DISABLE_XET": "1",
-        }
+def is_large(path):
+    return path.endswith((".safetensors", ".bin", ".parquet"))
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -76,6 +60,7 @@ class Handler(BaseHTTPRequestHandler):
         request = f"{self.command} {unquote(address.path)}"
         self.server.requests.append(request)
         self.token = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        self.server.tokens.update([self.token] if self.token else [])
         fault = next((f for p, f in self.server.faults.items() if re.search(p, request)), None)
         size = int(self.headers.get("Content-Length", 0))
         self.body = self.rfile.read(size // 2 if fault == CUT else size)
@@ -86,7 +71,7 @@ class Handler(BaseHTTPRequestHandler):
                 raise Refusal(fault)
             if self.token not in ("", WRITER, READER):
                 raise Refusal(401)
-            for pattern, route in ROUTES.items():
+            for pattern, route in self.server.routes.items():
                 if match := re.fullmatch(pattern, request):
                     route(self, **match.groupdict())
                     return
@@ -114,6 +99,14 @@ class Handler(BaseHTTPRequestHandler):
             self.check_writer(name)
         return repository
 
+    def at(self, repository, revision):
+        """A revision's commit and files."""
+        if revision in repository.earlier:
+            return revision, repository.earlier[revision]
+        if re.fullmatch("[0-9a-f]{40}", revision or "") and revision != repository.sha:
+            raise Refusal(404, "RevisionNotFound")
+        return repository.sha, repository.files
+
     def check_writer(self, name):
         if self.token != WRITER or not name.startswith("me/"):
             raise Refusal(403 if self.token else 401)
@@ -140,36 +133,45 @@ class Handler(BaseHTTPRequestHandler):
             raise Refusal(400)
         self.reply({})
 
-    def info(self, kind, name):
-        found = self.find(kind, name)
-        siblings = [{"rfilename": path} for path in found.files]
-        self.reply({"id": name, "sha": found.sha, "private": found.private, "siblings": siblings})
+    def info(self, kind, name, revision):
+        sha, files = self.at(found := self.find(kind, name), revision)
+        access = {"private": found.private, "gated": found.gated}
+        self.reply({"id": name, "sha": sha, "siblings": [{"rfilename": p} for p in files]} | access)
 
-    def tree(self, kind, name, folder=None):
-        files = self.find(kind, name).files
+    def tree(self, kind, name, revision, folder=None):
+        _, files = self.at(self.find(kind, name), revision)
         paths = parse_qs(self.body.decode()).get("paths") if self.body else files
         if folder:
             raise Refusal(404, "EntryNotFound")
-        self.reply(
-            [
-                {"type": "file", "path": p, "size": len(files[p]), "oid": blob_id(files[p])}
-                for p in paths
-                if p in files
-            ]
-        )
+        self.reply([self.listing(path, files[path]) for path in paths if path in files])
 
-    def resolve(self, kind, name, path):
-        found = self.find(kind, name)
-        if path not in found.files:
+    def listing(self, path, data):
+        entry = {"type": "file", "path": path, "size": len(data), "oid": blob_id(data)}
+        lfs = {"oid": hashlib.sha256(data).hexdigest(), "size": len(data), "pointerSize": 134}
+        return entry | ({"lfs": lfs} if is_large(path) else {})
+
+    def file_headers(self, kind, name, path, data):
+        checksum = hashlib.sha256(data).hexdigest() if is_large(path) else blob_id(data)
+        return {"ETag": f'"{checksum}"'}
+
+    def resolve(self, kind, name, revision, path):
+        sha, files = self.at(found := self.find(kind, name), revision)
+        if found.gated and not self.token:
+            raise Refusal(401, "GatedRepo")
+        if path not in files:
             raise Refusal(404, "EntryNotFound")
-        data = found.files[path]
+        data = files[path]
         if self.command == "GET" and path in self.server.cut_downloads:
             self.send_response(200)
             self.send_header("Content-Length", len(data))
             self.end_headers()
             self.wfile.write(data[: len(data) // 2])
             return
-        self.reply(data, **{"ETag": f'"{blob_id(data)}"', "X-Repo-Commit": found.sha})
+        headers = self.file_headers(kind, name, path, data) | {"X-Repo-Commit": sha}
+        self.reply(data[::-1] if path in self.server.garbled else data, **headers)
+
+    def renew_login(self):
+        self.reply({"access_token": WRITER, "expires_in": 10**6})
 
     def may_write(self, kind, name):
         self.find(kind, name, write=True)
@@ -178,7 +180,7 @@ class Handler(BaseHTTPRequestHandler):
     def preupload(self, kind, name):
         self.find(kind, name, write=True)
         paths = [file["path"] for file in json.loads(self.body)["files"]]
-        modes = {p: "lfs" if p.endswith((".safetensors", ".bin")) else "regular" for p in paths}
+        modes = {p: "lfs" if is_large(p) else "regular" for p in paths}
         files = [
             {"path": p, "uploadMode": mode, "shouldIgnore": False} for p, mode in modes.items()
         ]
@@ -200,6 +202,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def commit(self, kind, name):
         found = self.find(kind, name, write=True)
+        found.earlier[found.sha] = dict(found.files)
         for line in map(json.loads, self.body.splitlines()):
             value = line["value"]
             if line["key"] == "file":
@@ -234,9 +237,10 @@ class Handler(BaseHTTPRequestHandler):
 ROUTES = {
     "POST /api/repos/create": Handler.create,
     "POST /api/validate-yaml": Handler.validate,
-    rf"GET {_API}(?:/revision/.+)?": Handler.info,
-    rf"GET {_API}/tree/[^/]+(?P<folder>/.+)?": Handler.tree,
-    rf"POST {_API}/paths-info/.+": Handler.tree,
+    "POST /oauth/token": Handler.renew_login,
+    rf"GET {_API}(?:/revision/(?P<revision>.+))?": Handler.info,
+    rf"GET {_API}/tree/(?P<revision>[^/]+)(?P<folder>/.+)?": Handler.tree,
+    rf"POST {_API}/paths-info/(?P<revision>.+)": Handler.tree,
     rf"GET {_API}/auth-check/write": Handler.may_write,
     rf"POST {_API}/preupload/main": Handler.preupload,
     rf"POST {_API}/commit/main": Handler.commit,
@@ -245,5 +249,31 @@ ROUTES = {
     rf"\w+ {_API}/(?P<which>variables|secrets)": Handler.values,
     rf"POST {_WEB}\.git/info/lfs/objects/batch": Handler.batch,
     r"PUT /lfs/(?P<oid>\w+)": Handler.put_large_file,
-    rf"(?:GET|HEAD) {_WEB}/resolve/[^/]+/(?P<path>.+)": Handler.resolve,
+    rf"(?:GET|HEAD) {_WEB}/resolve/(?P<revision>[^/]+)/(?P<path>.+)": Handler.resolve,
 }
+
+
+class Hub(ThreadingHTTPServer):
+    handler, routes = Handler, ROUTES
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), self.handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.repositories = {}  # by (kind, name)
+        self.large_files = {}
+        self.faults = {}  # a pattern for "METHOD path", and the status to answer it with, or CUT
+        self.cut_downloads = set()  # these files end half way
+        self.garbled = set()  # these are sent with the right size and the wrong bytes
+        self.requests = []
+        self.tokens = set()  # all that it was ever sent
+        self.paid = True
+        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+
+    def environment(self, home, token=WRITER):
+        return {
+            "HF_ENDPOINT": self.url,
+            "HF_HOME": str(home),
+            "HF_HUB_CACHE": str(home / "hub"),
+            "HF_TOKEN": token,
+            "HF_HUB_DISABLE_XET": "1",  # it takes uploads through LFS only
+        }

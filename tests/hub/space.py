@@ -118,11 +118,12 @@ def main(scratch, base_python):
 
     # The builder preloads these files and no others, into a cache that starts empty.
     variables = hub.environment(scratch / "cache", token="") | space.variables | space.secrets
-    for name, files in map(str.split, front.preload_from_hub):
-        source = Path(snapshot_download(name, allow_patterns=files.split(",")))
+    for name, files, commit in map(str.split, front.preload_from_hub):
+        source = Path(snapshot_download(name, revision=commit, allow_patterns=files.split(",")))
         content = {file: (source / file).read_bytes() for file in files.split(",")}
-        hub.repositories["model", name] = Repository(files=content)
+        hub.repositories["model", name] = Repository(earlier={commit: content})
         download = ["-m", "huggingface_hub.cli.hf", "download", "--quiet", name, *content]
+        download += ["--revision", commit]
         run(" ".join(download), python, **variables)
         del hub.repositories["model", name]
 

@@ -47,11 +47,11 @@ def test_the_front_matter_preloads_the_catalog_on_the_pinned_gradio():
     front = SpaceCard.load(ROOT / "README.md").data.to_dict()
     assert front == SpaceCard(space_files.space_files()["README.md"].decode()).data.to_dict()
     preloaded = {
-        (item.split()[0], file)
-        for item in front["preload_from_hub"]
-        for file in item.split()[1].split(",")
+        (name, commit, file)
+        for name, files, commit in map(str.split, front["preload_from_hub"])
+        for file in files.split(",")
     }
-    assert preloaded == {(e.hub_id, file) for e in CATALOG.values() for file in e.files}
+    assert preloaded == {(e.hub_id, e.revision, file) for e in CATALOG.values() for file in e.files}
     assert f"gradio=={front['sdk_version']}" in (ROOT / "requirements.txt").read_text().split()
 
 

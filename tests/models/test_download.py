@@ -53,3 +53,13 @@ def test_a_full_disk_is_named_and_the_download_works_once_there_is_room(hub, ask
         patch.setattr(file_download, "http_get", full)
         ask()
     assert len(ask()) == 2
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "vocab.txt"])
+def test_a_server_that_keeps_sending_wrong_bytes_is_not_believed(hub, ask, name):
+    hub.garbled = {name}
+    for _ in range(2):
+        with pytest.raises(ModelError, match=rf"does not match its checksums \({name}\)"):
+            ask()
+    hub.garbled = set()
+    assert len(ask()) == 2

@@ -89,7 +89,7 @@ def test_after_a_prefetch_the_hub_is_not_asked_again(hub, monkeypatch, with_head
     put(hub, "me/genes", tagger)
     put(hub, "me/lstm", SHIPPED / "sentiment-lstm-en", private=True)
     small = {
-        "ner-bert-en": replace(CATALOG["ner-bert-en"], hub_id="me/genes", files=()),
+        "ner-bert-en": replace(CATALOG["ner-bert-en"], hub_id="me/genes", files=(), revision=None),
         "sentiment-lstm-en": CATALOG["sentiment-lstm-en"],
     }
     for module in (cli, prefetch, store):
