@@ -4,7 +4,8 @@ import argparse
 from pathlib import Path
 
 # These say what to do with a model, not how it is made. A resumed run may change them.
-NOT_OF_THE_MODEL = ("output", "resume", "overwrite", "no_test", "push_to_hub", "public")
+NOT_OF_THE_MODEL = ("output", "resume", "overwrite", "no_test", "push_to_hub", "public", "yes")
+YES_HELP = "push a model that scores below a baseline, without asking"
 
 
 def positive(text: str) -> int:
@@ -49,6 +50,7 @@ def parser(script: str, description: str | None) -> argparse.ArgumentParser:
     add = flags.add_argument_group("publishing").add_argument
     add("--push-to-hub", metavar="USER/NAME", help="upload the model after saving it")
     add("--public", action="store_true", help="the repository is otherwise private")
+    add("--yes", action="store_true", help=YES_HELP)
     return flags
 
 

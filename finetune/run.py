@@ -4,7 +4,6 @@ import argparse
 import hashlib
 import json
 import os
-import shlex
 import shutil
 import sys
 from collections.abc import Callable, Sequence
@@ -13,6 +12,7 @@ from typing import Any
 
 from finetune import publish
 from finetune.card import record_scores, score_table
+from finetune.command import command_line
 from finetune.flags import NOT_OF_THE_MODEL, makes_adapter
 from finetune.splits import short_name
 from nlpdemo.cli import exit_on_error
@@ -46,8 +46,8 @@ def start(
     settings["the models that are set"] = model_variables()
     settings["the number of processes"] = os.environ.get("WORLD_SIZE", "1")
 
-    once = ("--resume", "--overwrite")
-    args.command = f"{flags.prog} {shlex.join(word for word in argv if word not in once)}"
+    store.replacements_used.clear()
+    args.program, args.argv = flags.prog, argv
     args.selection = Selection(args.text_column, args.label_column, args.data_config)
     args.checkpoints = Path(f"{args.output.resolve()}.checkpoints")
     args.draft = args.checkpoints / "model"  # the model is made here, and moved when complete
@@ -64,8 +64,13 @@ def start(
 
 
 def provenance(args: argparse.Namespace, **measured: Any) -> dict[str, Any]:
-    """The `training` part of a manifest."""
-    record = {"command": args.command, "data": list(map(short_name, args.data))}
+    """The `training` part of a manifest. Of the environment, it has only what training read."""
+    command = command_line(args.program, args.argv, store.replacements_used)
+    record = {"command": command, "data": list(map(short_name, args.data))}
+    if root := data_folder():  # a local copy can be split otherwise than the Hub's
+        copies = [f"`{name}`" for name in args.data if name in REGISTRY and (root / name).is_dir()]
+        if copies:
+            record["note"] = f"`NLPDEMO_DATA_DIR` was set, to local copies of {', '.join(copies)}."
     return record | ({"terms": args.data_terms} if args.data_terms else {}) | measured
 
 
@@ -74,6 +79,7 @@ def finish(
 ) -> None:
     """Score the draft, move it to the output folder, and only then push it."""
     write_manifest(args.draft, manifest)
+    _pin_base(args.draft)
     scores = [] if args.no_test else test(args.draft)
     record_scores(args.draft, scores)
     if scores:
@@ -87,7 +93,7 @@ def finish(
     shutil.rmtree(args.checkpoints)
     print(f"Saved the model in {args.output}")
     if args.push_to_hub:
-        publish.push(args.output, args.push_to_hub, args.public)
+        publish.push(args.output, args.push_to_hub, args.public, args.yes)
 
 
 def as_script(main: Callable[[], None]) -> None:
@@ -101,6 +107,14 @@ def as_script(main: Callable[[], None]) -> None:
 
     os.environ[FLOAT32] = "1"  # a card's scores are those of its weights as they are saved
     exit_on_error(resumable)
+
+
+def _pin_base(folder: Path) -> None:
+    """An adapter fits only the weights that it was trained on, so it names their commit."""
+    if (base := store.base_of(folder)) and base.hub_id:
+        file = folder / store.ADAPTER_CONFIG
+        config = json.loads(file.read_text("utf-8")) | {"revision": store.locate(base).name}
+        file.write_text(json.dumps(config, indent=2), "utf-8")
 
 
 def _check_output(args: argparse.Namespace) -> None:
@@ -146,5 +160,7 @@ def _adapted_base(args: argparse.Namespace) -> str | None:
     is_bert = getattr(args, "model", "bert") == "bert" and hasattr(args, "method")
     if not (is_bert and makes_adapter(args)):
         return None
+    if args.base_model:
+        return str(args.base_model)
     entry = store.configured(f"bert-{args.language}")
-    return str(args.base_model or entry.hub_id or entry.folder)
+    return str(entry.hub_id or entry.folder)

@@ -63,7 +63,7 @@ def test_each_kind_of_model_comes_back_the_same_with_a_card_that_works(hub, tiny
     hub.repositories["model", "me/base"] = Repository(files=base)
     plain = {}
     for kind, (script, flags) in KINDS.items():
-        script.main(f"{flags} --output {kind} --push-to-hub me/{kind}".split())
+        script.main(f"{flags} --output {kind} --push-to-hub me/{kind} --yes".split())
         before = answer(script, Path(kind))
         hub.empty_cache()
         assert answer(script, f"me/{kind}") == before, kind
@@ -175,7 +175,7 @@ def test_a_classifier_from_the_train_tab_is_pushed_with_a_card(hub, capsys):
     Path("reviews.csv").rename("我的 评论.csv")
     trained = api.train_classifier(api.read_table("我的 评论.csv"))
     trained.save("saved")
-    publish.main(["saved", "me/x"])
+    publish.main(["saved", "me/x", "--yes"])
     card = ModelCard(hub.repositories["model", "me/x"].files["README.md"].decode())
     (result,) = card.data.eval_results
     assert (result.metric_value, result.dataset_name) == (trained.accuracy, "我的 评论.csv")

@@ -1,6 +1,7 @@
 """A run can be stopped, killed, resumed or spread over processes, and overwrites nothing."""
 
 import math
+import os
 import signal
 import socket
 import subprocess
@@ -136,7 +137,7 @@ def test_two_processes_share_the_work_and_one_writes_and_pushes(hub, tiny_bert, 
     torchrun = (
         f"torch.distributed.run --nproc-per-node 2 --master-addr 127.0.0.1 --master-port {port}"
     )
-    command = f"-m {torchrun} -m finetune.sentiment {flags} --output two --push-to-hub me/two"
+    command = f"-m {torchrun} -m finetune.sentiment {flags} --output two --push-to-hub me/two --yes"
     printed = subprocess.check_output([sys.executable, *command.split()], text=True, timeout=300)
 
     assert (printed.count("Saved the model"), printed.count("Pushed")) == (1, 1)
@@ -147,6 +148,47 @@ def test_two_processes_share_the_work_and_one_writes_and_pushes(hub, tiny_bert, 
         "positive",
         "negative",
     ]
+    assert (
+        read_manifest(Path("two"))
+        .training["command"]
+        .startswith("torchrun --nproc-per-node 2 -m finetune.sentiment --model bert")
+    )
     run(sentiment, f"{flags} --output one --no-test")
     one, two = (read_manifest(Path(f)).training["validation_loss"][-1][0] for f in ("one", "two"))
     assert two == 8 * math.ceil(one / 8 / 2)  # each epoch's batches were dealt between the two
+
+
+def test_a_cards_command_makes_the_same_model_in_another_shell(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    clean = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    run(vectors, f"{VECTORS} own")
+    monkeypatch.setenv("NLPDEMO_MODEL_VECTORS_EN", str(Path("own").rename("my vectors").resolve()))
+    monkeypatch.setenv("NLPDEMO_MODEL_NER_BERT_ZH", "me/unrelated-secret")
+    monkeypatch.setenv("NLPDEMO_PASSWORD", "secret")
+    monkeypatch.setenv("HF_TOKEN", "hf_secret")
+    run(sentiment, f"{LSTM} --data={tmp_path}/reviews.csv --output out --overwrite")
+
+    card = Path("out").rename("first").joinpath("README.md").read_text("utf-8")
+    assert "secret" not in card and str(tmp_path) not in card
+    command = card.partition("## Training")[2].split("```")[1]
+    subprocess.run(command, shell=True, env=clean, check=True)
+    assert weights("out") == weights("first")
+
+
+def test_a_setting_is_in_the_command_only_if_the_run_read_it(monkeypatch, tiny_bert):
+    monkeypatch.setenv("NLPDEMO_MODEL_BERT_EN", str(tiny_bert))
+    flags = "--model bert --language en --data reviews.csv --no-test --epochs 1 --output"
+    run(sentiment, f"{flags} set")
+    run(sentiment, f"{flags} given --base-model {tiny_bert}")
+    first, second = (read_manifest(Path(x)).training["command"] for x in ("set", "given"))
+    assert first == f"NLPDEMO_MODEL_BERT_EN={tiny_bert} python -m finetune.sentiment {flags} set"
+    assert second.startswith("python -m")
+
+
+def test_a_card_says_that_a_local_copy_was_read_but_not_where(monkeypatch, tmp_path):
+    Path("copies/wiki-en").mkdir(parents=True)
+    Path("copies/wiki-en/train.txt").write_text("\n".join(f"good {i} bad" for i in range(400)))
+    monkeypatch.setenv("NLPDEMO_DATA_DIR", str(tmp_path / "copies"))
+    run(vectors, f"{VECTORS} out --data wiki-en")
+    card = Path("out/README.md").read_text("utf-8")
+    assert "local copies of `wiki-en`" in card and str(tmp_path) not in card
