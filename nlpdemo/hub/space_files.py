@@ -15,6 +15,7 @@ ALLOWED = (
     "**/*.py",
     "py.typed",
     "messages/*.toml",
+    "text/english_words.txt",
     "ui/locales/*.toml",
     "ui/lessons/*.toml",
     "ui/tabs/*/snippet.jinja",
