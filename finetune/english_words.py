@@ -17,6 +17,8 @@ def main() -> None:
         counts.update(re.findall(r"\b[a-z]+(?:-[a-z]+)*\b", passage.lower()))
     closed_up = {word: word.replace("-", "") for word in counts if "-" in word}
     joined = {closed for word, closed in closed_up.items() if counts[word] > counts[closed]}
+    for word in closed_up:  # "haired" is a word, though it hardly ever stands alone
+        counts.update(dict.fromkeys(word.split("-")[1:], counts[word]))
     words = [word for word, _ in counts.most_common() if word.isalpha() and word not in joined]
     ENGLISH_WORDS.write_text("\n".join(sorted(words[:WORDS])) + "\n", "utf-8", newline="\n")
 

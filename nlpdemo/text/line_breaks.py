@@ -24,13 +24,18 @@ _LINE = regex.compile(r"[^ \t\n](?:.*[^ \t\n])?")
 _WIDE = regex.compile(r"[\p{Han}\u3000-\u303f\uff00-\uff60]")
 _ENDED = regex.compile(r"(?r)[.!?:;。！？：；…][\"'”’)）」』]*$")
 _ITEM = regex.compile(
-    r"[-*•·●▪#>]|\(?(?:\d{1,2}|[a-z])[.)]\s|（?[\d一二三四五六七八九十]{1,2}[、）]"
+    r"[-*#>]\s|[•·●▪]|\(?(?:\d{1,2}|[a-z])[.)]\s|（?[\d一二三四五六七八九十]{1,2}[、）]"
 )
 _FULL_STOP = regex.compile(r"\p{Ll}{2}\. \p{Lu}|。")
+_SENTENCE_END = regex.compile(r"[.!?]\W*$|。")
 _LEADS_ON = regex.compile(r"(?r)(?<=\w )(?:a|an|the|of|and|or|to|in|at|for|with|by|from|as)$")
-_TAIL = regex.compile(r"(?:[\w'-]+ ){0,2}[\p{Latin}'-]+[.!?]$|\p{Han}{1,3}[。！？]")
-_BEFORE_HYPHEN = regex.compile(r"(?r)[\p{Latin}\d-]+(?=-$)")
-_AFTER_HYPHEN = regex.compile(r"[\p{Latin}\d][\p{Latin}\d-]*")
+_TAIL = regex.compile(r"(?:[\w'-]+ ){0,2}[\p{Latin}'-]+[.!?]$|\p{Han}{1,3}[。！？]|\p{Han}，")
+_BEFORE_HYPHEN = regex.compile(r"(?r)[\p{Latin}\d]+(?=-$)")
+_AFTER_HYPHEN = regex.compile(r"[\p{Latin}\d]+")
+_NEVER_LAST, _NEVER_FIRST = (
+    ",，、（“《在和与及把被从将对",
+    "，。、；！？）”》的了们",
+)  # in a sentence
 _PREFIXES = "be con de dis em en im in inter mis out over pre pro re sub un under".split()
 
 
@@ -49,7 +54,6 @@ def wraps(text: str) -> Iterator[tuple[int, int, str]]:
 
 def is_one_word(left: str, right: str) -> bool:
     """Whether the hyphen came with the break, as in inter-national and not in well-known."""
-    left, right = left.rpartition("-")[2], right.partition("-")[0]
     if not (left + right).isalpha() or not (right.islower() or (left + right).isupper()):
         return False
     left, right, known = left.lower(), right.lower(), _english_words()
@@ -74,7 +78,7 @@ def _wrapped_lines(lines: list[str]) -> set[int]:
             full.add(i)
         if _breaks_a_phrase(line, below) or (i in full and _in_mid_sentence(line, below)):
             found.add(i)
-    if not found & full:
+    if not (found & full and any(map(_SENTENCE_END.search, lines))):
         return found
     headline = 1 not in full or abs(widths[0] - widest) > _slack(lines[0], widest)
     return found | (full - {0} if headline else full)
@@ -92,19 +96,23 @@ def _breaks_a_phrase(line: str, below: str) -> bool:
 def _in_mid_sentence(line: str, below: str) -> bool:
     if _ENDED.search(line):
         return False
-    goes_on = below[0].islower() or line[-1] in ",，、" or below[0] in "，。、；！？）”"
-    return goes_on or bool(_FULL_STOP.search(line) or _TAIL.match(below))
+    goes_on = below[0].islower() or line[-1] in _NEVER_LAST or below[0] in _NEVER_FIRST
+    prose = _FULL_STOP.search(line) or line.count("，") > 1  # more clauses than a headline has
+    return bool(goes_on or prose or _TAIL.match(below)) or _splits_word(line, below, guessing=True)
 
 
-def _splits_word(line: str, below: str) -> bool:
-    """Whether jieba's likeliest path has a word across the break, as in 自然语⏎言."""
+def _splits_word(line: str, below: str, guessing: bool = False) -> bool:
+    """Whether jieba's likeliest path has a word across the break, as in 自然语⏎言.
+
+    With `guessing`, also a name that is not in its dictionary, as in 王⏎小明.
+    """
     left, right = regex.search(r"(?r)\p{Han}+$", line), regex.match(r"\p{Han}+", below)
     if not (left and right):
         return False
     if len(line) == len(below) == 2:  # in a list, 张三⏎李四 are two people and not the idiom
         return False
     before = left[0][-WINDOW:]
-    words = segmenter().tokenize(before + right[0][:WINDOW], HMM=False)
+    words = segmenter().tokenize(before + right[0][:WINDOW], HMM=guessing)
     return any(start < len(before) < end for _, start, end in words)
 
 

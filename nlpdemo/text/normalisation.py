@@ -79,6 +79,10 @@ class Normalised:
     text: str
     passes: list[list[Edit]]  # the edits of each rule that found any, in order
 
+    @property
+    def edits(self) -> list[Edit]:
+        return [edit for edits in self.passes for edit in edits]
+
     def source_offsets(self, start: int, end: int) -> tuple[int, int]:
         """Where `text[start:end]` came from. A part of a ligature gets all of it."""
         for edits in reversed(self.passes):

@@ -7,6 +7,7 @@ from functools import cache
 
 import regex
 
+from nlpdemo.text.normalisation import Normalised
 from nlpdemo.text.patterns import ADDRESS, HAN, is_word
 from nlpdemo.text.spans import characters
 from nlpdemo.text.stop_words import is_stop_word
@@ -34,6 +35,11 @@ class Stage:
     @property
     def types(self) -> int:
         return len(set(self.tokens))
+
+
+def substitutions(normalised: Normalised) -> Counter[tuple[str, str, str]]:
+    """How often each rule of the normalisation put one thing for another."""
+    return Counter((edit.rule, edit.before.text, edit.after.text) for edit in normalised.edits)
 
 
 def clean(token: str) -> str:

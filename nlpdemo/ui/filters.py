@@ -3,12 +3,18 @@
 import regex
 
 _SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
-_INVISIBLE = regex.compile(r"[\s\p{Cc}]|\p{Bidi_Control}|^\p{Cf}+$")
+_INVISIBLE = regex.compile(r"[\s\p{Cc}\xad]|\p{Bidi_Control}|^[\p{Cf}\p{Variation_Selector}]+$")
 
 
 def visible(text: str) -> str:
     """A sign for each space, tab and line break, and a code point for whatever else is unseen."""
     return _INVISIBLE.sub(lambda match: "".join(map(_sign, match[0])), text)
+
+
+def spelt_out(text: str) -> str:
+    """With the code point of a character that is not on a keyboard, as two may look the same."""
+    shown = visible(text)
+    return f"{shown} (U+{ord(text):04X})" if len(shown) == 1 and not text.isascii() else shown
 
 
 def _sign(character: str) -> str:

@@ -24,6 +24,7 @@ _templates = jinja2.Environment(
 _templates.filters |= {
     "direction": filters.direction,
     "large": filters.large,
+    "spelt_out": filters.spelt_out,
     "visible": filters.visible,
     "number": filters.number,
     "percent": filters.percent,

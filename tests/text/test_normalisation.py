@@ -47,6 +47,10 @@ CHINESE = (
         ("un-\nwatchable, pro-\nAmerican, COVID-\n19", "unwatchable, pro-American, COVID-19"),
         ("自然语\n言处理", "自然语言处理"),
         ("我在北京\n大学读书", "我在北京大学读书"),
+        (
+            "昨天下午在学校礼堂里做报告的是王\n小明教授，他讲了两个小时。",
+            "昨天下午在学校礼堂里做报告的是王小明教授，他讲了两个小时。",
+        ),
         ("the University of\nParis", "the University of Paris"),
         ("It wasnt good. I DONT care, I cant.", "It wasn't good. I DON'T care, I can't."),
         ("wasn´t wasn’t wasn`t wasn‘t wasnʼt wasn＇t", " ".join(["wasn't"] * 6)),

@@ -1,7 +1,8 @@
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
-from nlpdemo.tokenization.pipeline import ngrams, preprocess
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.tokenization.pipeline import ngrams, preprocess, substitutions
 from nlpdemo.tokenization.tokenizers import by_word
 
 
@@ -43,3 +44,10 @@ def test_ngrams_are_scikit_learns(unit, joiner, n):
 
 def test_chinese_character_ngrams_have_no_invented_spaces():
     assert list(ngrams(["房间", "好"], 2, "char")) == [("房", "间"), ("间", "好")]
+
+
+def test_the_normalising_stage_counts_each_substitution():
+    assert substitutions(normalise("ﬁne ﬁsh\u200b")) == {
+        ("variant", "ﬁ", "fi"): 2,
+        ("invisible", "\u200b", ""): 1,
+    }

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlpdemo import api, limits
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.patterns import split_list
 from nlpdemo.text.segmentation import jieba_dictionary
 from nlpdemo.tokenization import lattice, merges, pipeline
@@ -59,8 +60,10 @@ def compare(form: Form, context: Context) -> Iterator[View]:
     stages = pipeline.preprocess([w.piece for w in words.tokens], form.steps, form.drop_negations)
     n = limits.check_integer("n", form.n, 1, pipeline.LONGEST_NGRAM)
     ngrams = pipeline.ngrams(stages[-1].tokens, n, form.unit)
+    normalised = normalise(form.text)
+    tidied = {"normalised": normalised, "substitutions": pipeline.substitutions(normalised)}
     drawn = context.t.render(
-        "pipeline", stages=stages, ngrams=ngrams, n=n, unit=form.unit, most=SHOWN
+        "pipeline", stages=stages, ngrams=ngrams, n=n, unit=form.unit, most=SHOWN, **tidied
     )
     yield {"stages": drawn}
 
