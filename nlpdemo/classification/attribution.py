@@ -1,57 +1,140 @@
-"""Which words drove a verdict: leave each one out and see how far the answer moves."""
+"""What drove a verdict: leave each part out of the whole text, and see how far the answer moves.
 
+A short text is explained word by word. That would take a long one minutes, so it is explained from
+the top down: groups of sentences, the sentences of one group, and the words of one sentence.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, logsumexp
+from scipy.special import expit, logsumexp, softmax
 
+from nlpdemo.classification.occlusion import Gaps, OneReading, occluder
+from nlpdemo.classification.passages import Passage, groups, passages
 from nlpdemo.classification.protocol import Classifier, Logits
 from nlpdemo.classification.sentiment import find, load_classifier
 from nlpdemo.models import store
 from nlpdemo.progress import track
-from nlpdemo.text.segmentation import segment
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.spans import Span
 
-# Each word costs one more reading of the text, so the work grows with the square of its length.
-MOST_WORDS = 60
-MOST_CHARACTERS = 400
-_BATCH = 8
+Place = tuple[int, int]  # a start and an end in the text
+
+SLIGHT = 0.2  # an effect of less than this moves a probability by under five points
 
 
 @dataclass(frozen=True)
 class Influence(Span):
-    effect: float  # log-odds with the word, minus without: above 0 it pulls towards the label
-    without: float  # the probability of the label with this word left out
+    effect: float  # log-odds with it, minus without: above 0 it pulls towards the label
+    without: float  # the probability of the label with this left out
+    copies: int  # how many times it is said. All of them were left out together
+
+
+@dataclass(frozen=True)
+class Part(Influence):
+    alone: dict[str, float]  # each label's probability for this part, read on its own
+    passages: range  # those of the text that it consists of
+
+
+@dataclass(frozen=True)
+class Level:
+    parts: list[Part]
+    opened: Part  # the one that the next level divides
 
 
 @dataclass(frozen=True)
 class Attribution:
     label: str
-    words: list[Influence]
-    total_words: int  # more than len(words) if only the opening was explained, read on its own
+    log_odds: float  # of the label, for the whole text
+    levels: list[Level]  # from the coarsest down to one sentence; none for a short text
+    words: list[Influence]  # of that sentence, or of all of a short text
+    # Only if all those effects are slight: the same words' effects on their own sentence.
+    words_alone: list[Influence]
 
 
-def explain(text: str, model: store.Source, language: str, label: str) -> Attribution:
-    return leave_one_out(store.load(find(model, language), load_classifier), text, label)
+def explain(
+    text: str, model: store.Source, language: str, label: str, place: Place | None = None
+) -> Attribution:
+    return explainer(text, model, language, label).explain(place)
 
 
-def leave_one_out(classifier: Classifier, text: str, label: str) -> Attribution:
-    """In log-odds, because a probability near 0 or 1 hardly moves whatever is left out."""
-    every_word = segment(text)
-    first = every_word[0]
-    words = [w for w in every_word[:MOST_WORDS] if w.end - first.start <= MOST_CHARACTERS] or [
-        first
-    ]
-    opening = text[: words[-1].end]
-    variants = [opening] + [_without(opening, word) for word in words]
-    batches = [variants[i : i + _BATCH] for i in range(0, len(variants), _BATCH)]
-    logits = np.vstack([classifier.logits(batch) for batch in track(batches, "explaining")])
-    whole, *rest = log_odds(logits, classifier.labels.index(label))
-    influences = [
-        Influence(word.text, word.start, word.end, whole - without, float(expit(without)))
-        for word, without in zip(words, rest, strict=True)
-    ]
-    return Attribution(label, influences, len(every_word))
+def explainer(text: str, model: store.Source, language: str, label: str) -> "Explainer":
+    return Explainer(store.load(find(model, language), load_classifier), text, label)
+
+
+def leave_one_out(
+    classifier: Classifier, text: str, label: str, place: Place | None = None
+) -> Attribution:
+    return Explainer(classifier, text, label).explain(place)
+
+
+class Explainer:
+    """Explains one verdict. It keeps what it has worked out, so opening another part costs less.
+
+    Effects are in log-odds, because a probability near 0 or 1 hardly moves whatever is left out.
+    """
+
+    def __init__(self, classifier: Classifier, text: str, label: str) -> None:
+        self.classifier, self.clean, self.label = classifier, normalise(text), label
+        self.column = classifier.labels.index(label)
+        self.occluder = occluder(classifier, self.clean)
+        (self.log_odds,) = log_odds(self.occluder.whole, self.column)
+        # In a mean over windows each copy has its share, and none hides those in other windows.
+        self.passages = passages(self.clean.text, isinstance(self.occluder, OneReading))
+        self._parts: dict[range, list[Part]] = {}
+
+    def explain(self, place: Place | None = None) -> Attribution:
+        """Each level opens the part that holds `place`, or else its weightiest."""
+        levels, stretch = [], range(len(self.passages))
+        while len(stretch) > 1:
+            if stretch not in self._parts:
+                self._parts[stretch] = self._weigh_parts(groups(stretch))
+            parts = self._parts[stretch]
+            asked = [x for x in parts if place and x.start <= place[0] and place[1] <= x.end]
+            levels.append(Level(parts, max(asked or parts, key=self._weight)))
+            stretch = levels[-1].opened.passages
+        passage = self.passages[stretch.start]
+        words = self._weigh([[word] for word in passage])
+        covered = levels and all(abs(word.effect) < SLIGHT for word in words)
+        alone = self._words_alone(passage) if covered else []
+        return Attribution(self.label, self.log_odds, levels, words, alone)
+
+    def _weight(self, part: Part) -> tuple[float, float]:
+        """How far it pulls towards the verdict; among equals, how sure it is of that on its own."""
+        winner = int(self.occluder.whole.argmax())
+        pull = part.effect if winner == self.column else -part.effect
+        return round(pull, 1), part.alone[self.classifier.labels[winner]]
+
+    def _weigh(self, stretches: Sequence[Passage]) -> list[Influence]:
+        if not stretches:
+            return []
+        rest = log_odds(self.occluder.without([_gaps(words) for words in stretches]), self.column)
+        influences = []
+        for words, without in zip(stretches, rest, strict=True):
+            start, end = self.clean.source_offsets(words[0].start, words[-1].end)
+            copies = 1 + min(len(word.repeats) for word in words)
+            effect, share = self.log_odds - without, float(expit(without))
+            influences.append(
+                Influence(self.clean.source[start:end], start, end, effect, share, copies)
+            )
+        return influences
+
+    def _weigh_parts(self, stretches: list[range]) -> list[Part]:
+        words = [[word for i in stretch for word in self.passages[i]] for stretch in stretches]
+        parts = []
+        weighed = list(zip(self._weigh(words), stretches, strict=True))
+        for influence, stretch in track(weighed, "explaining"):
+            shares = softmax(self.classifier.logits([influence.text])[0]).tolist()
+            alone = dict(zip(self.classifier.labels, shares, strict=True))
+            parts.append(Part(**vars(influence), alone=alone, passages=stretch))
+        return parts
+
+    def _words_alone(self, passage: Passage) -> list[Influence]:
+        """Blanks take the place of what came before, so that the offsets stay those of the text."""
+        start, end = passage[0].start, passage[-1].end
+        alone = leave_one_out(self.classifier, " " * start + self.clean.text[start:end], self.label)
+        return [self.clean.restore(word) for word in alone.words]
 
 
 def log_odds(logits: Logits, column: int) -> list[float]:
@@ -60,6 +143,5 @@ def log_odds(logits: Logits, column: int) -> list[float]:
     return [float(x) for x in logits[:, column] - rivals]
 
 
-def _without(text: str, word: Span) -> str:
-    """A space fills the gap, or "good,bad" without its comma would become a new word."""
-    return f"{text[: word.start]} {text[word.end :]}"
+def _gaps(words: Passage) -> Gaps:
+    return [(copy.start, copy.end) for word in words for copy in (word, *word.repeats)]

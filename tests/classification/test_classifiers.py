@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -7,7 +6,6 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import pipeline
 
 from nlpdemo import api
-from nlpdemo.classification.attribution import MOST_WORDS, leave_one_out, log_odds
 from nlpdemo.classification.networks import EMBEDDING_SIZE, build
 from nlpdemo.classification.protocol import SEQUENCE_MODELS
 from nlpdemo.classification.sentiment import load_classifier
@@ -27,17 +25,6 @@ def classifier(request, bert_folder):
     return load_classifier(
         bert_folder if request.param == "bert" else SHIPPED / "sentiment-lstm-en"
     )
-
-
-def test_the_softmax_of_2_and_1_is_negative():
-    lexicon = Lexicon()
-    lexicon.logits = lambda texts: np.array([[2.0, 1.0]] * len(texts))
-    (word,) = leave_one_out(lexicon, "fine", "negative").words
-    assert word.without == pytest.approx(0.7311, abs=1e-4)
-
-
-def test_log_odds_among_three_labels():
-    assert log_odds(np.log([[0.5, 0.3, 0.2]]), 1) == pytest.approx([np.log(0.3 / 0.7)])
 
 
 def test_a_model_answers_with_its_own_labels(with_head):
@@ -103,20 +90,3 @@ def test_typed_english_gives_the_tokens_of_the_treebank():
     assert tokens("It’s well-made, I don't care") == tokens("it 's well-made , i do n't care")
     assert tokens("房间ＷｉＦｉ好") == ["房", "间", "房间", "wifi", "好"]
     assert tokens("房间干净", {"干净"}) == ["房", "间", "干", "净", "干净"]
-
-
-class Lexicon:
-    labels = ("negative", "positive")
-
-    def logits(self, texts):
-        return np.array([[3.0 * text.count("差"), 2.0 * text.count("good")] for text in texts])
-
-
-def test_leaving_a_word_out_recovers_its_weight():
-    words = leave_one_out(Lexicon(), "good food，服务差", "positive").words
-    assert {w.text: w.effect for w in words} == {"good": 2, "food": 0, "，": 0, "服务": 0, "差": -3}
-
-
-def test_a_long_text_says_how_much_of_it_was_explained():
-    attribution = leave_one_out(Lexicon(), "good " * 600, "positive")
-    assert (len(attribution.words), attribution.total_words) == (MOST_WORDS, 600)

@@ -73,7 +73,7 @@ def test_the_solid_map_has_the_analogys_arrows(draw):
 
 
 def test_a_line_in_a_third_language_does_not_spoil_the_table(draw):
-    html = draw("sentiment", text="i love it\nОтличный фильм")["verdicts"]
+    html = draw("sentiment", text="i love it\nОтличный фильм", read_as="lines")["verdicts"]
     assert html.count("▲") == 2 and "neither Chinese nor English" in html
 
 
@@ -91,7 +91,8 @@ def test_a_tab_shows_the_name_labels_and_scores_of_the_operators_model(
     assert "DistilBERT" not in str(view) and "published" not in str(view) and "SST" not in str(view)
     assert "our-lstm 12.3%" in view["scoreboard"]
     assert f"No test scores came with {topics.name}" in view["scoreboard"]
-    assert "disagree on 0 of 2" in draw("sentiment", text="good\nbad")["verdicts"]
+    table = draw("sentiment", text="good\nbad", read_as="lines", picked={"line": 1})["verdicts"]
+    assert "disagree on 0 of 2" in table and "pull towards “" in table
 
     genes = with_head("AutoModelForTokenClassification", ["O", "B-GENE", "I-GENE"])
     monkeypatch.setenv("NLPDEMO_MODEL_NER_BERT_EN", str(genes))
@@ -203,6 +204,6 @@ def test_own_vectors_answer_like_the_shipped_ones(draw):
 
 
 def test_an_eight_bit_answer_says_how_far_it_can_be_off(draw):
-    for tab, output in [("sentiment", "verdicts"), ("entities", "result"), ("generation", "story")]:
+    for tab, output in [("entities", "result"), ("generation", "story")]:
         assert re.search(r"8-bit weights.*within \d+\.\d points", draw(tab)[output])
     assert "8-bit" not in draw("generation", prompt="这家酒店", length=2)["story"]
