@@ -61,7 +61,7 @@ class Windowed(Occluder):
         self.whole = self.scores.mean(axis=0, keepdims=True)
 
     def without(self, variants: Sequence[Gaps]) -> Logits:
-        return np.array([self._without(gaps) for gaps in track(variants, "explaining")])
+        return np.vstack([self._without(gaps) for gaps in track(variants, "explaining")])
 
     def _without(self, gaps: Gaps) -> Logits:
         """A window counts for as much of it as is left, so an empty one counts for nothing."""
@@ -69,13 +69,13 @@ class Windowed(Occluder):
         for start, end in gaps:
             kept &= (self.ends <= start) | (self.starts >= end)
         if not kept.any():
-            return self._read([[]]).mean(axis=0)
+            return self._read([[]])
         shares = np.array([kept[window].mean() for window in self.windows])
         scores = self.scores.copy()  # (windows, labels)
         for i in np.flatnonzero((shares > 0) & (shares < 1)):
             window = self.windows[i]
             scores[i] = self._read([self.ids[window][kept[window]].tolist()])[0]
-        mean: Logits = np.average(scores, axis=0, weights=shares)
+        mean: Logits = np.average(scores, axis=0, weights=shares, keepdims=True)
         return mean
 
     def _read(self, rows: list[list[int]]) -> Logits:
