@@ -84,13 +84,9 @@ def attend(
     trimmed: int,
     causal: bool,
 ) -> Attention:
-    from nlpdemo.models.recording import recording
-
     if not ids:
         raise InputError("empty_text")
-    with recording() as layers:
-        model.inner_states(ids)
-    if not layers:
+    if not (layers := model.projections(ids)):
         raise ModelError("no_attention", name=name)
     queries, keys, values = (np.stack([layer[i] for layer in layers]) for i in range(3))
     scales = [float(layer[3]) for layer in layers]

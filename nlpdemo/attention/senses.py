@@ -55,7 +55,7 @@ def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
         pieces = [i + 1 for i, (a, b) in enumerate(offsets) if a < end and start < b]  # after [CLS]
         if not pieces:
             raise InputError("word_not_in_line", word=word, line=number)
-        states = encoder.inner_states(encoder.framed(encoding.ids[: encoder.window]))
+        states = encoder.last_states(encoder.framed(encoding.ids[: encoder.window]))
         spans.append((start, end))
         vectors.append(states[pieces].mean(0))
 

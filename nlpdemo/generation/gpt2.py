@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from scipy.special import log_softmax
@@ -11,6 +11,7 @@ from tokenizers import decoders
 
 from nlpdemo.generation.protocol import Encoded, LanguageModel
 from nlpdemo.generation.sampling import Vector
+from nlpdemo.models.engine.plain import PlainEngine
 from nlpdemo.models.engine.protocol import Array, Step
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.models.transformer import Transformer, load_transformer
@@ -28,8 +29,7 @@ class Gpt2(LanguageModel):
         self.context = min(self.model.positions, LONGEST_CONTEXT)
         if (manifest := read_manifest(folder)) and "base_model" not in manifest.config:
             self.context -= 1  # in training, the last position had no next token to learn from
-        self.parameters = self.model.parameters
-        self._left_behind: list[Transformer] = []
+        self.folder, self.parameters = folder, self.model.parameters
         # A BERT tokenizer ends a text with [SEP], so after a prompt that must be left off.
         self.end_token = special["sep"] if special["eos"] is None else special["eos"]
         self.unknown_token = special["unk"] if special["unk"] != self.end_token else None
@@ -69,11 +69,11 @@ class Gpt2(LanguageModel):
 
     def move_to(self, device: str) -> None:
         """ZeroGPU calls this in a fork of the server, and again each time it reuses the fork."""
-        self.model.network.to(device)
-        # In a fork, letting go of the fast engine would wait for ever on threads that are gone.
-        if not self._left_behind:
-            self._left_behind.append(self.model)
-            self.model = self.model.in_torch()
+        if not isinstance(self.model.engine, PlainEngine):
+            # In a fork, letting go of the fast engine would wait for ever on threads that are gone.
+            self._left_behind = self.model
+            self.model = load_transformer(self.folder, "AutoModelForCausalLM", "generation", True)
+        cast(PlainEngine, self.model.engine).network.to(device)
 
 
 def _read(

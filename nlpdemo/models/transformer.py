@@ -1,11 +1,12 @@
 """Runs a `transformers` network, whole or as a LoRA adapter on its base."""
 
+import os
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from tokenizers import Encoding, Tokenizer
@@ -14,8 +15,9 @@ from nlpdemo import cores, settings
 from nlpdemo.errors import ModelError
 from nlpdemo.models import store
 from nlpdemo.models.batches import by_length
+from nlpdemo.models.engine import recording
 from nlpdemo.models.engine.plain import PlainEngine
-from nlpdemo.models.engine.protocol import Array, Engine, Step, Tokens
+from nlpdemo.models.engine.protocol import Array, Engine, Projections, Step, Tokens
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.progress import track
 
@@ -40,11 +42,14 @@ _SPECIAL = ("cls", "sep", "unk", "eos", "mask")
 
 # While it loads a model, `transformers` patches torch for the whole process.
 _loading = threading.Lock()
+if hasattr(os, "register_at_fork"):  # ZeroGPU forks, and nobody would release the fork's copy
+    os.register_at_fork(
+        before=_loading.acquire, after_in_parent=_loading.release, after_in_child=_loading.release
+    )
 
 
 @dataclass(frozen=True)
 class Transformer:
-    network: Any  # in torch, for looking inside; None for a classifier or tagger
     engine: Engine
     config: Any
     parameters: int
@@ -82,18 +87,12 @@ class Transformer:
             results.update(zip(batch, output, strict=True))
         return [results[i] for i in range(len(sequences))]
 
-    def in_torch(self) -> "Transformer":
-        return replace(self, engine=PlainEngine(self.network))
+    def last_states(self, ids: Tokens) -> Array:
+        """The last layer's vector for each token, (tokens, width). A masked model has these."""
+        return cores.run(partial(cast(PlainEngine, self.engine).last_states, ids))
 
-    def inner_states(self, ids: Tokens) -> Array:
-        """The last layer's vector for each token, (tokens, width)."""
-
-        @torch.inference_mode()
-        def read() -> Array:
-            states: Array = self.network.base_model(torch.tensor([ids]))[0][0].numpy()
-            return states
-
-        return cores.run(read)
+    def projections(self, ids: Tokens) -> list[Projections]:
+        return cores.run(partial(self.engine.projections, ids))
 
     def advance(self, step: Step) -> tuple[Array, Any]:
         return cores.batched(self.engine.advance, [step], _steps_fit)[0]
@@ -121,8 +120,11 @@ def load_tokenizer(folder: Path) -> Any:
     return tokenizer
 
 
-def load_transformer(folder: Path, auto_class: str, task: str) -> Transformer:
-    """`auto_class` names the head, as in "AutoModelForCausalLM". An untrained one is refused."""
+def load_transformer(folder: Path, auto_class: str, task: str, plain: bool = False) -> Transformer:
+    """`auto_class` names the head, as in "AutoModelForCausalLM". An untrained one is refused.
+
+    A `plain` one runs in torch, where another gets the fastest engine that there is for it.
+    """
     manifest = read_manifest(folder)
     if manifest.task != task if manifest else not (folder / "config.json").is_file():
         raise ModelError(f"not_for_{task}")
@@ -157,8 +159,6 @@ def load_transformer(folder: Path, auto_class: str, task: str) -> Transformer:
         elif found["missing_keys"]:
             raise ModelError(f"not_for_{task}")
         if task in ("generation", "fill_mask") and network.config._attn_implementation == "sdpa":
-            from nlpdemo.models import recording
-
             network.set_attn_implementation(recording.NAME)
         wrapper = load_tokenizer(folder)
 
@@ -170,9 +170,8 @@ def load_transformer(folder: Path, auto_class: str, task: str) -> Transformer:
     tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text, not a control token
     special = {name: getattr(wrapper, f"{name}_token_id") for name in _SPECIAL}
     engine: Engine = PlainEngine(network.eval())
-    if not settings.float32():
+    if not (plain or settings.float32()):
         from nlpdemo.models.engine.fast import fastest
 
         engine = fastest(network, tokenizer.encode(_SAMPLE).ids[: window(network.config)])
-    kept = network if task in ("generation", "fill_mask") else None
-    return Transformer(kept, engine, network.config, network.num_parameters(), tokenizer, special)
+    return Transformer(engine, network.config, network.num_parameters(), tokenizer, special)

@@ -1,4 +1,7 @@
-"""Downloads and loads the models behind the open page, so that few visitors have to wait."""
+"""Downloads and loads the models behind the open page, so that few visitors have to wait.
+
+The Attention tab's BERT is left out. It is fetched when a visitor first opens that tab.
+"""
 
 import importlib
 import logging
@@ -29,7 +32,6 @@ _LATER_TABS: list[Callable[[str], object]] = [
     api.entities,
     api.next_tokens,
     api.parts_of_speech,
-    api.attention,
     lambda text: api.generate(text, "ngram", 1),
     lambda _: importlib.import_module("nlpdemo.experiments.bag_learners"),  # and scikit-learn
     *(partial(api.entities, model=model) for model in ("lookup", "hmm", "crf")),

@@ -162,13 +162,13 @@ def test_one_setting_gives_what_plain_transformers_gives(monkeypatch):
 FORK = """
 import os, signal
 from nlpdemo.generation.choice import choose
-model = choose("gpt2", "zh").model
+model = choose("gpt2", "en").model
 model.step([5, 6])
 if os.fork() == 0:
-    signal.alarm(30)
-    import torch; torch.set_num_threads(1)  # a GPU would need none of its lost threads
+    signal.alarm(120)
     for _ in range(3):
         model.move_to("cpu")
+        import torch; torch.set_num_threads(1)  # a GPU would need none of its lost threads
         model.step([5, 6])
     os._exit(0)
 os._exit(os.wait()[1] != 0)

@@ -10,7 +10,7 @@ from scipy.special import softmax
 from nlpdemo.models.engine import networks
 from nlpdemo.models.engine.graph import Graph
 from nlpdemo.models.engine.plain import PlainEngine
-from nlpdemo.models.engine.protocol import Array, Engine, Step, Tokens, padded
+from nlpdemo.models.engine.protocol import Array, Engine, Projections, Step, Tokens, padded
 
 TOLERANCE = 1e-4  # of the probability that may move, on the mean, in the trial at loading
 
@@ -51,6 +51,22 @@ class FastEngine:
         return list(self.session.run(None, feed | self.weights)[0])
 
     def advance(self, steps: Sequence[Step]) -> list[tuple[Array, Any]]:
+        logits, *present = self._decode(steps)[: 1 + len(self.empty_cache)]
+        lengths = [
+            (step.cache or self.empty_cache)[0].shape[2] + len(step.tokens) for step in steps
+        ]
+        return [
+            (logits[row], [part[row : row + 1, :, :length] for part in present])
+            for row, length in enumerate(lengths)
+        ]
+
+    def projections(self, tokens: Tokens) -> list[Projections]:
+        _, heads, _, size = self.empty_cache[0].shape
+        layers = self._decode([Step(tokens)])[1 + len(self.empty_cache) :]
+        thirds = (qkv.reshape(len(tokens), 3, heads, size).transpose(1, 2, 0, 3) for qkv in layers)
+        return [(queries, keys, values, size**-0.5) for queries, keys, values in thirds]
+
+    def _decode(self, steps: Sequence[Step]) -> list[Array]:
         """Several steps must bring one token each. Shorter caches are padded at their end."""
         ids = np.array([step.tokens for step in steps], np.int64)
         caches = [step.cache or self.empty_cache for step in steps]  # each (1, heads, read, size)
@@ -64,11 +80,7 @@ class FastEngine:
         }
         for number, pasts in enumerate(zip(*caches, strict=True)):
             feed[f"past{number}"] = _stack(pasts, read.max())
-        logits, *present = self.session.run(None, feed)
-        return [
-            (logits[row], [part[row : row + 1, :, :length] for part in present])
-            for row, length in enumerate(lengths)
-        ]
+        return list(self.session.run(None, feed))
 
 
 def _stack(pasts: Sequence[Array], longest: int) -> Array:

@@ -22,7 +22,8 @@ def embeddings(network: Any) -> tuple[Array, Array]:
     """The vectors of the tokens and of the positions. Their sum is a graph's input."""
     base = network.base_model
     if network.can_generate():
-        return _array(base.wte.weight), _array(base.wpe.weight)
+        # Copies, as the graph has its own of all else, and the network can then be let go.
+        return _array(base.wte.weight).copy(), _array(base.wpe.weight).copy()
     tables = base.embeddings
     kinds = getattr(tables, "token_type_embeddings", None)
     places = _array(tables.position_embeddings.weight) + (_array(kinds.weight[0]) if kinds else 0)
@@ -76,14 +77,14 @@ def _columns(graph: Graph, x: str, layer: Any, given_rows: bool = True) -> str:
 
 
 def decoder(graph: Graph, network: Any) -> list[str]:
-    """Its outputs are the logits, and then each layer's keys and values.
+    """Its outputs are the logits, then each layer's keys and values, then each layer's projections.
 
     No row's numbers depend on the other rows, down to the last bit, so that a seed gives the same
     text in a crowd as alone. Attention covers each row's own length and never its padding, and a
     product with packed weights sums in the same order for any number of rows.
     """
     base, config = network.base_model, network.config
-    x, cache = graph.input("x", 3), list[str]()
+    x, cache, projections = graph.input("x", 3), list[str](), list[str]()
     lengths = graph.input("last", 1, np.int32), graph.input("longest", 0, np.int32)
     heads = {"num_heads": config.num_attention_heads, "kv_num_heads": config.num_attention_heads}
 
@@ -98,11 +99,13 @@ def decoder(graph: Graph, network: Any) -> list[str]:
             "GroupQueryAttention", 3, qkv, "", "", *past, *lengths, **heads
         )
         cache += present
+        projections.append(qkv)
         x = graph.op("Add", x, linear(attended, block.attn.c_proj))
         wide = _activate(graph, linear(_norm(graph, x, block.ln_2), block.mlp.c_fc), config)
         x = graph.op("Add", x, linear(wide, block.mlp.c_proj))
     x = _norm(graph, graph.op("Gather", x, graph.input("kept", 1, np.int64), axis=1), base.ln_f)
-    return [graph.op("FusedMatMul", x, _array(network.lm_head.weight), transB=1), *cache]
+    logits = graph.op("FusedMatMul", x, _array(network.lm_head.weight), transB=1)
+    return [logits, *cache, *projections]
 
 
 def _activate(graph: Graph, x: str, config: Any) -> str:

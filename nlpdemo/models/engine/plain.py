@@ -5,7 +5,8 @@ from typing import Any
 
 import torch
 
-from nlpdemo.models.engine.protocol import Array, Step, Tokens, padded
+from nlpdemo.models.engine.protocol import Array, Projections, Step, Tokens, padded
+from nlpdemo.models.engine.recording import recording
 
 
 class PlainEngine:
@@ -19,6 +20,17 @@ class PlainEngine:
 
     def advance(self, steps: Sequence[Step]) -> list[tuple[Array, Any]]:
         return [self._advance(step) for step in steps]
+
+    @torch.inference_mode()
+    def last_states(self, tokens: Tokens) -> Array:
+        """The last layer's vector for each token, (tokens, width)."""
+        states: Array = self.network.base_model(torch.tensor([tokens]))[0][0].numpy()
+        return states
+
+    def projections(self, tokens: Tokens) -> list[Projections]:
+        with recording() as layers:
+            self.last_states(tokens)
+        return layers
 
     @torch.inference_mode()
     def _advance(self, step: Step) -> tuple[Array, Any]:

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.floating]
 Tokens = Sequence[int]
+# One layer's queries, keys and values, each (heads, tokens, head size), and its scores' scale.
+Projections = tuple[Any, Any, Any, float]
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,9 @@ class Engine(Protocol):
 
     def advance(self, steps: Sequence[Step]) -> list[tuple[Array, Any]]:
         """A decoder's logits for each step, (kept, vocabulary), and its cache afterwards."""
+
+    def projections(self, tokens: Tokens) -> list[Projections]:
+        """What each layer's attention is computed from."""
 
 
 def padded(rows: Sequence[Tokens]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:

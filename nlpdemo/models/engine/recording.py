@@ -8,16 +8,16 @@ from typing import Any
 from torch import Tensor
 from transformers import AttentionInterface, AttentionMaskInterface
 
+from nlpdemo.models.engine.protocol import Projections
+
 NAME = "recorded"
 
-Layer = tuple[Tensor, Tensor, Tensor, float]  # each (heads, tokens, head size), and the scale
-
-_layers: ContextVar[list[Layer] | None] = ContextVar("layers", default=None)
+_layers: ContextVar[list[Projections] | None] = ContextVar("layers", default=None)
 
 
 @contextmanager
-def recording() -> Iterator[list[Layer]]:
-    layers: list[Layer] = []
+def recording() -> Iterator[list[Projections]]:
+    layers: list[Projections] = []
     token = _layers.set(layers)
     try:
         yield layers
