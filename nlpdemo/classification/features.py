@@ -14,6 +14,7 @@ from scipy.sparse import csr_array
 
 from nlpdemo.errors import InputError
 from nlpdemo.text.patterns import HAN
+from nlpdemo.tfidf.weighting import IDF, tf_idf, unit_rows
 
 UNITS = ("both", "word", "char")  # "both" adds the characters of each Chinese word to the words
 
@@ -66,13 +67,7 @@ class Vectoriser:
 
     def weigh(self, counts: csr_array) -> csr_array:
         """(1 + ln count) × IDF, and each row scaled to length 1."""
-        if self.idf is None:
-            return counts
-        weights = counts.copy()
-        weights.data = (1 + np.log(counts.data)) * self.idf[counts.indices]
-        from sklearn.preprocessing import normalize  # scikit-learn would slow the app's start
-
-        return normalize(weights, copy=False)
+        return counts if self.idf is None else unit_rows(tf_idf(counts, self.idf, "log"))
 
 
 def fit_vectoriser(
@@ -83,7 +78,7 @@ def fit_vectoriser(
     counts = _count((map(seen.__getitem__, terms_of(x, unit, ngrams)) for x in texts), seen)
     frequency = np.bincount(counts.indices)
     kept, terms = np.argsort(-frequency, kind="stable")[:size], list(seen)
-    idf = np.log((counts.shape[0] + 1) / (frequency[kept] + 1), dtype=np.float32) + 1
+    idf = IDF["sklearn"](counts.shape[0], frequency[kept]).astype(np.float32)
     vectoriser = Vectoriser([terms[i] for i in kept], unit, ngrams, idf if tfidf else None)
     if not vectoriser.terms:
         raise InputError("no_terms")

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from nlpdemo.tfidf.counting import TokenRules, count_matrix
-from nlpdemo.tfidf.weighting import TfIdf, term_frequencies, unit_rows
+from nlpdemo.tfidf.weighting import TfIdf, tf_idf, unit_rows
 
 VIEWS = ("one_hot", "counts", "tf", "tfidf")
 
@@ -82,8 +82,8 @@ def commonest_terms(table: TfIdf, documents: range, most: int) -> list[int]:
 def search(table: TfIdf, query: str, rules: TokenRules, top: int = 5) -> Search:
     """Weigh the query as one more document. A cosine is a sum, with one product for each term."""
     bag = Counter(rules.words(query))
-    tf = term_frequencies(count_matrix([bag], table.terms), table.scheme.tf)
-    direction = unit_rows(csr_array(tf * table.idf)).toarray()[0]  # (terms,)
+    weights = tf_idf(count_matrix([bag], table.terms), table.idf, table.scheme.tf)
+    direction = unit_rows(weights).toarray()[0]  # (terms,)
     products = csr_array(unit_rows(table.matrix) * direction)  # (documents, terms)
     scores = products.sum(axis=1)
     best = [int(i) for i in np.argsort(-scores, kind="stable")[:top] if scores[i] > 0]

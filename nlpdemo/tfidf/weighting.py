@@ -60,9 +60,15 @@ def weigh(bag: BagOfWords, scheme: Scheme) -> TfIdf:
     df = (bag.counts > 0).sum(axis=0)
     idf = IDF[scheme.formula](bag.counts.shape[0], df)
     tf = term_frequencies(bag.counts, scheme.tf)
-    weights = csr_array(tf * idf)
+    weights = tf_idf(bag.counts, idf, scheme.tf)
     matrix = unit_rows(weights) if scheme.l2 else weights
     return TfIdf(bag.terms, matrix, bag.counts, tf, df, idf, row_lengths(weights), scheme)
+
+
+def tf_idf(counts: csr_array, idf: NDArray[np.floating], scaling: str) -> csr_array:
+    weights = term_frequencies(counts, scaling)
+    weights.data *= idf[weights.indices]
+    return weights
 
 
 def term_frequencies(counts: csr_array, scaling: str) -> csr_array:
@@ -80,7 +86,9 @@ def row_lengths(matrix: csr_array) -> Vector:
 
 def unit_rows(matrix: csr_array) -> csr_array:
     lengths = row_lengths(matrix)
-    return csr_array(matrix * (1 / np.where(lengths > 0, lengths, 1))[:, None])
+    scaled = matrix.copy()
+    scaled.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(matrix.indptr))
+    return scaled
 
 
 def cosines(matrix: csr_array) -> Vector:
