@@ -14,7 +14,7 @@ from nlpdemo.tfidf.counting import BagOfWords
 Vector = NDArray[np.float64]
 
 # n is the number of documents, and df how many of them have the term.
-IDF: dict[str, Callable[[int, Vector], Vector]] = {
+IDF: dict[str, Callable[[int, NDArray[np.number]], Vector]] = {
     "sklearn": lambda n, df: np.log((n + 1) / (df + 1)) + 1,
     "textbook": lambda n, df: np.log(n / df),
     "smoothed": lambda n, df: np.log(n / (df + 1)),
