@@ -39,7 +39,11 @@ class Run:
     losses: list[float]  # the mean for a pair, in each epoch
 
     def space(self, epoch: int = EPOCHS) -> VectorSpace:
-        return VectorSpace(self.words, self.history[epoch])
+        return VectorSpace(self.words, self._after(epoch))
+
+    def _after(self, epoch: int) -> Matrix:
+        vectors: Matrix = self.history[limits.check_integer("epoch", epoch, 0, EPOCHS)]
+        return vectors
 
     def examples(self, sentence: int, centre: int) -> list[tuple[str, list[str]]]:
         """Each neighbour of one word of one sentence, with the negatives first drawn against it."""
@@ -51,7 +55,7 @@ class Run:
 
     def mean_cosine(self, epoch: int) -> float:
         """Over every two different words. At 1, the vectors have collapsed into one."""
-        total, count = self.history[epoch].sum(axis=0), len(self.words)
+        total, count = self._after(epoch).sum(axis=0), len(self.words)
         return float((total @ total - count) / (count * (count - 1)))
 
 

@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from nlpdemo.corpora.sources import sample_text
 from nlpdemo.errors import InputError
 from nlpdemo.vectors import skip_gram
+from nlpdemo.vectors.projection import trails, word_map
 
 FOUR = """the king lives in the palace
 the queen lives in the palace
@@ -52,3 +55,27 @@ def test_the_window_stays_inside_its_sentence_and_chinese_is_segmented():
 def test_a_corpus_with_nothing_to_learn_is_refused(corpus):
     with pytest.raises(InputError, match="needs sentences"):
         skip_gram.train(corpus)
+
+
+@pytest.mark.parametrize("epoch", [-1, 31, 1.5])
+def test_an_epoch_that_was_never_run_is_refused(epoch):
+    with pytest.raises(InputError, match="epoch"):
+        skip_gram.train("I love NLP").space(epoch)
+
+
+@settings(max_examples=20)
+@given(
+    words=st.lists(st.sampled_from(["i", "love", "nlp"]), min_size=3, max_size=3),
+    epoch=st.sampled_from([0, 1, 30]),
+    negatives=st.sampled_from([0, 5]),
+)
+def test_three_words_answer_each_question_with_what_there_is(words, epoch, negatives):
+    run = skip_gram.train("I love NLP", negatives=negatives)
+    space, every = run.space(epoch), set(run.words)
+    assert {x.word for x in space.analogy(*words, top=6).words} == every - set(words)
+    assert {x.word for x in space.analogy(*words, top=6, exclude_inputs=False).words} == every
+    assert {x.word for x in space.neighbors(words[0], 10).words} == every - {words[0]}
+    for dimensions in (2, 3):
+        points = np.array(list(word_map(space, words, dimensions).points.values()))
+        assert points.shape == (len(set(words)), dimensions) and np.isfinite(points).all()
+    assert np.isfinite(trails(run.history)).all()

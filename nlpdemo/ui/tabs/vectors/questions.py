@@ -13,6 +13,7 @@ from nlpdemo.ui.strings import Strings
 from nlpdemo.ui.tabs.vectors.form import Form, own_run
 from nlpdemo.ui.wiring import Context
 from nlpdemo.vectors.projection import word_map
+from nlpdemo.vectors.skip_gram import EPOCHS
 from nlpdemo.vectors.space import VectorSpace, find, load_space
 
 # The word boxes that each question uses.
@@ -32,7 +33,7 @@ def answer(form: Form, context: Context) -> Iterator[View]:
         limits.check_count(len(listed), limits.MAP_WORDS, "too_many_words")
         words = [form.start, form.end, *(listed or [""])]
     entry = None if form.own else find(words)
-    space = store.load(entry, load_space) if entry else own_run(form, context).space()
+    space = store.load(entry, load_space) if entry else own_run(form, context).space(form.epoch)
     views = {
         "analogy": _analogy,
         "neighbors": _neighbors,
@@ -41,7 +42,8 @@ def answer(form: Form, context: Context) -> Iterator[View]:
     }
     ranking, figure = views[form.question](space, [space.known(word) for word in words], form, t)
     if entry is None:
-        about = t.render("own_vectors", words=len(space.words), dimensions=space.vectors.shape[1])
+        size = {"words": len(space.words), "dimensions": space.vectors.shape[1]}
+        about = t.render("own_vectors", epoch=int(form.epoch), last=EPOCHS, **size)
         yield {"ranking": ranking, "map": figure, "about": about}
         return
     manifest = store.manifest(entry)
@@ -59,16 +61,17 @@ def _analogy(space: VectorSpace, words: list[str], form: Form, t: Strings) -> tu
     b, a, c = words
     ranking = space.analogy(a, b, c, 6, form.exclude)
     found = [scored.word for scored in ranking.words]
+    best = found[0] if found else None  # a tiny vocabulary may have only the inputs
     note = t("vectors.excluded" if form.exclude else "vectors.included")
     html = t.render(
         "ranking",
-        title=f"{b} − {a} + {c} ≈ {found[0]}",
+        title=f"{b} − {a} + {c} ≈ {best or '?'}",
         rows=ranking.words,
         inputs=words,
-        note=note,
+        note=note if found else t("vectors.no_others"),
     )
-    chart = word_map(space, [a, b, c, *found], 3 if form.solid else 2, anchors=[a, b, c, found[0]])
-    return html, plots.word_map(chart, words, found[0], [(a, b), (c, found[0])], t)
+    chart = word_map(space, [a, b, c, *found], 3 if form.solid else 2, anchors=[*words, *found[:1]])
+    return html, plots.word_map(chart, words, best, [(a, b), (c, best or c)], t)
 
 
 def _neighbors(space: VectorSpace, words: list[str], form: Form, t: Strings) -> tuple[str, Any]:
