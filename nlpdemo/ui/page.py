@@ -14,10 +14,20 @@ from nlpdemo.ui.strings import Strings
 INTERNAL: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
 
 
+@dataclass(frozen=True)
+class Shown:
+    """What the results on the page were drawn from. The fields may have been edited since."""
+
+    form: Any
+    place: dict[str, Any]  # where the visitor is in them: a sentence, a word, a cell
+
+
 @dataclass
 class TabState:
     jobs: dict[str, Job] = field(default_factory=dict)  # the latest in each lane
     language: str | None = None  # the one that its results were last drawn in
+    drawn: bool = False  # on the page as it is now, which may have been reloaded
+    shown: Shown | None = None
     picked: dict[str, Any] = field(default_factory=dict)  # the click that its results answer
     memory: dict[str, Any] = field(default_factory=dict)  # what the tab keeps between clicks
 

@@ -10,6 +10,11 @@ from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.ui.examples import examples
 from nlpdemo.ui.page import Page
+from nlpdemo.ui.strings import Strings
+
+Fields = dict[str, Any]  # values by the names of their fields
+
+EXCERPT = 40  # characters
 
 _KINDS: dict[type, tuple[type, ...]] = {
     gr.Textbox: (str,),
@@ -49,12 +54,12 @@ class Panel:
         self, kind: Any, name: str, choices: Sequence[str] = (), runs: bool = True, **options: Any
     ) -> Any:
         """An input. Text runs the tab on Enter, never on a keystroke; other kinds on any change."""
-        key = f"{self.tab}.{name}" if name != "language" else "common.language"
         if choices:
             options.setdefault("value", choices[0])
         self.plain[name] = options.get("value", False if kind is gr.Checkbox else None)
         options["value"] = self.opening("en")[name]
-        component = self.page.add(kind, key, choices, elem_id=f"{self.tab}-{name}", **options)
+        options["elem_id"] = f"{self.tab}-{name}"
+        component = self.page.add(kind, self._key(name), choices, **options)
         event = {gr.Textbox: "submit", gr.Number: "submit", gr.Slider: "release"}.get(kind, "input")
         self.triggers += [getattr(component, event)] if runs else []
         self.fields[name] = component
@@ -110,6 +115,7 @@ class Panel:
             elem_classes="example-row",
             js_on_load=scripts("pick"),
         )
+        self.frame["way_back"] = self._html("way_back", scripts("pick"))
         self.notice = gr.HTML(
             elem_id=f"{self.tab}-notice",
             elem_classes="output",
@@ -171,8 +177,32 @@ class Panel:
         for name, value in values.items():
             if name not in self.fields:
                 raise InputError("unknown_field", name=name[:40], names=list(self.fields))
-            _check(name, self.fields[name], value)
+            check_value(name, self.fields[name], value)
         return values
+
+    def sent(self, data: dict[Any, Any]) -> Fields:
+        """The fields among a listener's inputs."""
+        return {name: sent_value(field, data[field]) for name, field in self.fields.items()}
+
+    def is_typed(self, name: str) -> bool:
+        return isinstance(self.fields[name], gr.Textbox | gr.Dataframe)
+
+    def describe(self, name: str, value: Any, t: Strings) -> str:
+        """A few words by which a visitor knows a value of theirs."""
+        key = self._key(name)
+        if f"{key}.name" in t:  # for a field whose beginning would tell them nothing
+            return t(f"{key}.name")
+        label = t(f"{key}.label") if f"{key}.label" in t else name
+        if isinstance(self.fields[name], gr.Textbox):
+            text = " ".join(value[: 10 * EXCERPT].split())
+            return f"“{text[:EXCERPT]}{'…' if text[EXCERPT:] else ''}”"
+        if isinstance(value, list | bool):
+            return label
+        choice = f"{key}.choices.{value}"
+        return t("common.setting", label=label, value=t(choice) if choice in t else value)
+
+    def _key(self, name: str) -> str:
+        return f"{self.tab}.{name}" if name != "language" else "common.language"
 
     def _html(self, name: str, code: str, classes: str = "") -> Any:
         return gr.HTML(
@@ -183,7 +213,12 @@ class Panel:
         )
 
 
-def _check(name: str, field: Any, value: Any) -> None:
+def sent_value(component: Any, sent: Any) -> Any:
+    """The browser sends a table's headings along with its rows."""
+    return sent["data"] if isinstance(component, gr.Dataframe) and isinstance(sent, dict) else sent
+
+
+def check_value(name: str, field: Any, value: Any) -> Any:
     def rows_of(kind: type | tuple[type, ...], rows: Any) -> bool:
         return isinstance(rows, list) and all(isinstance(row, kind) for row in rows)
 
@@ -203,6 +238,7 @@ def _check(name: str, field: Any, value: Any) -> None:
     else:
         if value is not None and type(value) not in _KINDS[type(field)]:
             raise InputError("bad_field", name=name)
+    return value
 
 
 def text_language(choice: str) -> str | None:

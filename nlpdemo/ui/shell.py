@@ -3,11 +3,13 @@
 import os
 
 import gradio as gr
+from starlette.middleware import Middleware
 
 from nlpdemo import limits, settings
 from nlpdemo.models import store
 from nlpdemo.ui import course, endpoints, process, room, theme, warm_up
 from nlpdemo.ui.arrival import Arrival
+from nlpdemo.ui.inbox import Inbox
 from nlpdemo.ui.page import Page
 from nlpdemo.ui.panel import Panel, scripts
 from nlpdemo.ui.strings import Strings
@@ -36,7 +38,8 @@ TABS = {
     "train": train.build,
 }
 
-UPLOADS_EXPIRE = (300, 600)  # every so many seconds, those older than so many
+# For a file that an HTTP client has had Gradio fetch. Uploads go sooner: see inbox.py.
+CACHE_EXPIRES = (300, 600)  # every so many seconds, those older than so many
 
 # Left alone, Gradio makes a table of all its past events after each one.
 _NO_STATISTICS = {"GRADIO_ANALYTICS_CACHE_FREQUENCY": "1000000", "GRADIO_ANALYTICS_MAX_EVENTS": "1"}
@@ -48,7 +51,7 @@ def build() -> gr.Blocks:
     lessons = course.lessons(TABS)
     os.environ.update(_NO_STATISTICS | dict(os.environ))
     with gr.Blocks(
-        title="nlpdemo", analytics_enabled=False, fill_width=True, delete_cache=UPLOADS_EXPIRE
+        title="nlpdemo", analytics_enabled=False, fill_width=True, delete_cache=CACHE_EXPIRES
     ) as demo:
         demo.queue(max_size=limits.JOBS)  # quick while the page is still empty
         demo._queue.sleep_when_free = 0.01  # it would look for work a thousand times a second
@@ -58,7 +61,7 @@ def build() -> gr.Blocks:
             page.language.render()
         arrival = Arrival(page)
         with gr.Tabs(elem_id="tabs") as tabs:
-            tools = {name: _tab(page, name, lessons) for name in TABS}
+            tools = {name: build_tab(page, name, lessons) for name in TABS}
         arrival.wire(demo, tabs, tools)
         endpoints.register()
     blocks: gr.Blocks = demo
@@ -88,6 +91,7 @@ def launch(
         share=False,
         max_threads=2 * limits.JOBS,  # each job holds one, and some are left to say "busy"
         max_file_size=limits.UPLOAD_BYTES,
+        app_kwargs={"middleware": [Middleware(Inbox)]},
         prevent_thread_lock=True,
     )
     if for_room:
@@ -97,7 +101,7 @@ def launch(
         demo.block_thread()
 
 
-def _tab(page: Page, name: str, lessons: list[course.Lesson]) -> Tools:
+def build_tab(page: Page, name: str, lessons: list[course.Lesson]) -> Tools:
     with page.add(gr.Tab, f"{name}.tab", id=name, elem_id=f"tab-{name}") as tab:
         panel = Panel(page, name)
         panel.heading()

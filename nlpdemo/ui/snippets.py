@@ -1,4 +1,7 @@
-"""The Python that reproduces a tab's result. It is the tab's snippet.jinja, over its Form."""
+"""The Python that reproduces a tab's result. It is the tab's snippet.jinja, over its Form.
+
+`place` is where the visitor is in the result, such as the sentence or the head that they chose.
+"""
 
 from dataclasses import asdict
 from functools import cache
@@ -19,9 +22,9 @@ _code.filters |= {
 }
 
 
-def snippet(tab: str, form: Any) -> str:
+def snippet(tab: str, form: Any, place: dict[str, Any] | None = None) -> str:
     values = {name: "" if value is None else value for name, value in asdict(form).items()}
-    return _template(tab).render(values).strip()
+    return _template(tab).render(values, place=place or {}).strip()
 
 
 @cache

@@ -7,6 +7,7 @@ import gradio as gr
 from nlpdemo import limits
 
 _STATIC = Path(__file__).parent / "static"
+KEPT_INPUTS = "nlpdemo-inputs"  # their key in the browser's storage, while the page reloads
 
 _FONTS = [
     "system-ui",
@@ -44,5 +45,5 @@ def head() -> str:
         f"{file.stem}(element, trigger) {{\n{file.read_text('utf-8')}}},\n"
         for file in sorted(_STATIC.glob("*.js"))
     )
-    constants = f"const UPLOAD_BYTES = {limits.UPLOAD_BYTES};"
+    constants = f"const UPLOAD_BYTES = {limits.UPLOAD_BYTES}, KEPT_INPUTS = '{KEPT_INPUTS}';"
     return f"<script>{{ {constants} window.nlpdemo = {{\n{functions}}}; }}</script>"

@@ -13,7 +13,8 @@ from nlpdemo.ui import room, share
 from nlpdemo.ui.course import Lesson
 from nlpdemo.ui.examples import examples
 from nlpdemo.ui.jobs import View
-from nlpdemo.ui.page import TabState, Visit
+from nlpdemo.ui.page import Shown, TabState
+from nlpdemo.ui.panel import Fields
 from nlpdemo.ui.snippets import snippet
 from nlpdemo.ui.strings import Strings
 from nlpdemo.ui.wiring import UNQUEUED, Action, Context, Data, Wiring
@@ -28,15 +29,18 @@ class Tools:
                     self.panel.checked(step.fields)
                 except InputError as error:
                     raise InputError("lesson_fields", name=lesson.file, cause=error) from None
+        steps = [step.fields for lesson in lessons for step in lesson.steps]
+        wiring.way_back.supplied += [*(x.fields for x in examples(self.panel.tab)), *steps]
 
         panel, page = self.panel, self.panel.page
         use = Action(self.use, "tools", draws=("dialog", "lesson"))
         wiring.on_select([panel.frame["heading"]], use)
         filled = gr.on(
-            [panel.frame["example_row"].select, panel.frame["lesson"].select],
+            [panel.frame[name].select for name in ("example_row", "lesson", "way_back")],
             self.fill,
-            [page.visit, page.language],
-            [panel.frame["lesson"], *panel.fields.values()],
+            {page.visit, page.language, *panel.fields.values()},
+            [panel.frame["lesson"], panel.frame["way_back"], *panel.fields.values()],
+            preprocess=False,
             trigger_mode="multiple",
             **UNQUEUED,
         )
@@ -47,41 +51,66 @@ class Tools:
         t, memory, tool = context.t, context.memory, context.picked.get("tool")
         if tool == "lesson":
             memory["lesson"] = None if memory.get("lesson") else (0, 0, False)
-            yield {"lesson": self.lesson(context.state, t)}
+            yield {"lesson": self.frames(context.state, t)["lesson"]}
             return
-        form = self.wiring.as_shown(form, context)
+        shown = self.wiring.on_screen(form, context)
         if tool == "share":
-            self.wiring.check_shareable(form)
             page = limits.check_text(context.picked.get("page"), limits.LINK_CHARACTERS)
-            shared = share.Shared(self.panel.tab, t.language, asdict(form))
-            link = share.link(room.for_others(page), shared)
-            shown = {"link": link, "picture": share.qr_code(link), "local": room.is_local(link)}
-            yield {"dialog": t.render("share", opened=time.time(), **shown)}
+            link = share.link(room.for_others(page), self.shared(shown, t.language))
+            drawn = {"link": link, "picture": share.qr_code(link), "local": room.is_local(link)}
+            yield {"dialog": t.render("share", opened=time.time(), **drawn)}
         else:
-            code = snippet(self.panel.tab, form)
+            code = snippet(self.panel.tab, shown.form, shown.place)
             limits.check_count(len(code), limits.TOKENIZER_CHARACTERS, "code_too_long")
             yield {"dialog": t.render("code", opened=time.time(), code=code)}
 
-    def fill(self, visit: Visit, language: str, event: gr.EventData) -> Data:
-        """A click on an example, or in the lesson. Its fields then come back to run the tab."""
-        state, panel = visit.tabs[self.panel.tab], self.panel
-        context, t = Context(state, dict(event.picked)), Strings("zh" if language == "zh" else "en")
+    def shared(self, shown: Shown, language: str) -> share.Shared:
+        """A text that is not on the screen stays out of the link: it may be long, or private."""
+        self.wiring.check_shareable(shown.form)
+        fields = asdict(shown.form)
+        used = self.wiring.uses(fields)
+        fields = {k: v for k, v in fields.items() if k in used or not self.panel.is_typed(k)}
+        return share.Shared(self.panel.tab, language, fields, shown.place)
+
+    def fill(self, data: Data, event: gr.EventData) -> Data:
+        """A click on an example, in the lesson or on a way back. Its fields then run the tab."""
+        panel, way_back = self.panel, self.wiring.way_back
+        state, now = data[panel.page.visit].tabs[panel.tab], panel.sent(data)
+        t = Strings("zh" if data[panel.page.language] == "zh" else "en")
+        context = Context(state, dict(event.picked))
         if "example" in context.picked:
             known = examples(panel.tab)
-            state.memory["filled"] = True
-            return panel.components(
-                panel.resets | known[context.place("example", len(known))].fields
-            )
+            example = known[context.place("example", len(known))]
+            fields = self._in_use(panel.resets | example.fields, now)
+        elif "back" in context.picked:
+            fields = way_back.bring_back(state, context.picked["back"], now)
+        else:
+            fields = self._move_lesson(context, now, t)
+        way_back.keep(state, now, fields)
+        state.memory["filled"] = bool(fields)
+        return panel.components(fields | self.frames(state, t))
+
+    def _move_lesson(self, context: Context, now: Fields, t: Strings) -> Fields:
+        """A step sets all that it names, and whatever else its view uses is as the tab opens."""
         number = context.place("lesson", len(self.lessons))
         steps = self.lessons[number].steps
         step = context.place("step", len(steps) + 1)
-        tried = state.memory["filled"] = "try" in context.picked and step < len(steps)
-        state.memory["lesson"] = None if "close" in context.picked else (number, step, tried)
-        fields = panel.opening(t.language) | self.wiring.accept(steps[step].fields) if tried else {}
-        return panel.components(fields | {"lesson": self.lesson(state, t)})
+        tried = "try" in context.picked and step < len(steps)
+        context.memory["lesson"] = None if "close" in context.picked else (number, step, tried)
+        if not tried:
+            return {}
+        named = self.wiring.accept(steps[step].fields)
+        return self._in_use(self.panel.opening(t.language) | named, now) | named
 
-    def lesson(self, state: TabState, t: Strings) -> str:
-        if not (place := state.memory.get("lesson")):
-            return ""
-        number, step, tried = place
-        return t.render("lesson", lessons=self.lessons, number=number, step=step, tried=tried)
+    def _in_use(self, fields: Fields, now: Fields) -> Fields:
+        """Those of them that the view which they lead to reads or shows."""
+        used = self.wiring.uses(now | fields)
+        return {name: value for name, value in fields.items() if name in used}
+
+    def frames(self, state: TabState, t: Strings) -> View:
+        """The parts around the result that depend on what the visitor has done."""
+        lesson = ""
+        if place := state.memory.get("lesson"):
+            number, step, tried = place
+            lesson = t.render("lesson", lessons=self.lessons, number=number, step=step, tried=tried)
+        return {"lesson": lesson, "way_back": self.wiring.way_back.draw(state, t)}

@@ -5,18 +5,20 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import gradio as gr
 from plotly.graph_objects import Figure
 
-from nlpdemo.errors import NlpdemoError, is_full_disk
+from nlpdemo.errors import InputError, NlpdemoError, is_full_disk
 from nlpdemo.text.files import too_large
+from nlpdemo.ui import inbox
 from nlpdemo.ui.jobs import TICK_SECONDS, Job, Lane, View
-from nlpdemo.ui.page import INTERNAL, TabState, Visit
-from nlpdemo.ui.panel import Panel
+from nlpdemo.ui.page import INTERNAL, Shown, TabState, Visit
+from nlpdemo.ui.panel import Fields, Panel
 from nlpdemo.ui.strings import Strings
+from nlpdemo.ui.way_back import WayBack
 
 Data = dict[Any, Any]  # Gradio's inputs or updates, by component
 JOBS_AT_ONCE = 8  # in each lane of each tab
@@ -33,6 +35,7 @@ class Context:
     redrawing: bool = False  # only the interface's language has changed
     interrupting: bool = False  # this takes the place of a job that was still running
     given: Any = None  # the value of an action's own input, such as an upload's path
+    placed: dict[str, int] = field(default_factory=dict)  # each answer that `place` has given
 
     @property
     def t(self) -> Strings:
@@ -42,7 +45,10 @@ class Context:
     def place(self, name: str, count: int, otherwise: int = 0) -> int:
         """The index that was clicked. The input may have been edited since that was drawn."""
         picked = self.picked.get(name)
-        return picked if isinstance(picked, int) and 0 <= picked < count else otherwise
+        self.placed[name] = int(
+            picked if isinstance(picked, int) and 0 <= picked < count else otherwise
+        )
+        return self.placed[name]
 
     @property
     def memory(self) -> dict[str, Any]:
@@ -65,12 +71,21 @@ def _refuse_upload(_: Any, context: Context) -> Iterator[View]:
     raise too_large(str(context.picked["name"])[:100])
 
 
+def _miss_upload(_: Any, __: Context) -> Iterator[View]:
+    raise InputError("upload_gone")
+
+
 class Wiring:
     """`show` draws the tab. So do its button, fields and examples, unless they have a `run`.
 
-    `writes` are the fields that they may set. `places` are the parts of a click that say where the
-    visitor is in a result, and so outlast a change of language. `as_shown` gives the form that
-    makes the result again, where the fields alone would not; `check_shareable` may refuse a link.
+    `writes` are the fields that they may set. `uses` names the fields that a view reads or shows,
+    if not all: examples and lessons leave the others alone. `places` are the parts of a click that
+    say where the visitor is in a result, and so outlast a change of language.
+
+    A link and the code hold the form that was last drawn, and the place in its result: the `places`
+    of the last click, what `Context.place` gave, and `place_of`, which is for a tab whose clicks
+    add up. `show` gets a link's place as one click. `as_shown` gives the form that makes the
+    result again, where the one last drawn would not; `check_shareable` may refuse a link.
     `upgrade` completes the fields of a link or a lesson step that is older than one of the tab's.
     """
 
@@ -85,10 +100,12 @@ class Wiring:
         as_shown: Callable[[Any, Context], Any] = lambda form, _: form,
         check_shareable: Callable[[Any], None] = lambda _: None,
         upgrade: Callable[[dict[str, Any]], dict[str, Any]] = lambda fields: fields,
+        uses: Callable[[Fields], Collection[str]] = lambda fields: fields.keys(),
+        place_of: Callable[[Context], dict[str, Any]] = lambda x: x.memory.get("place", {}),
     ) -> None:
         self.panel, self.page, self.form = panel, panel.page, form
-        self.as_shown, self.check_shareable = as_shown, check_shareable
-        self.upgrade = upgrade
+        self.as_shown, self.check_shareable, self.place_of = as_shown, check_shareable, place_of
+        self.upgrade, self.uses, self.way_back = upgrade, uses, WayBack(panel, uses)
         self.show = show if isinstance(show, Action) else Action(show, clears=panel.outputs)
         self.run = run or self.show
         self.places, self.starting = places, threading.Lock()
@@ -108,9 +125,25 @@ class Wiring:
         """`given` is a component whose value only this action needs."""
 
         def listen(data: Data) -> Iterator[Data]:
-            yield from self._draw(action, data, given=_value(given, data.get(given)))
+            yield from self._draw(action, data, given=data.get(given))
 
-        return gr.on(triggers, listen, **self.options(action, given))
+        def read_upload(data: Data) -> Iterator[Data]:
+            """The file is deleted when the action has something to show, or has ended without."""
+            path = (data[given] or {}).get("path", "")
+            if (folder := inbox.take(path)) is None:
+                yield from self._draw(replace(action, work=_miss_upload), data)
+                return
+
+            def work(form: Any, context: Context) -> Iterator[View]:
+                for view in action.work(form, context):
+                    folder.cleanup()
+                    yield view
+
+            with folder:
+                yield from self._draw(replace(action, work=work), data, given=path)
+
+        listener = read_upload if isinstance(given, gr.UploadButton) else listen
+        return gr.on(triggers, listener, **self.options(action, given))
 
     def on_pick(self, outputs: list[str], action: Action) -> Any:
         return self.on_select([self.panel.outputs[name] for name in outputs], action)
@@ -147,9 +180,9 @@ class Wiring:
         """Gradio builds each output anew for each frame, even to skip it. So they are few."""
         panel = self.panel
         inputs = {self.page.visit, self.page.language, *panel.fields.values(), given} - {None}
-        drawn = panel.components(
-            dict.fromkeys(self.drawn if action.draws is None else action.draws)
-        )
+        names = [*(self.drawn if action.draws is None else action.draws)]
+        names += ["way_back"] if self._replaces(action) else []
+        drawn = panel.components(dict.fromkeys(names))
         return INTERNAL | {
             "inputs": inputs,
             "outputs": [panel.notice, panel.status, *drawn],
@@ -165,20 +198,35 @@ class Wiring:
     def refresh(self, data: Data) -> Iterator[Data]:
         """Draw the tab if it is open, and has not been drawn in the interface's language."""
         visit, language = data[self.page.visit], data[self.page.language]
-        drawn = visit.tabs[self.panel.tab].language
-        if visit.open_tab != self.panel.tab or language == drawn:
+        state = visit.tabs[self.panel.tab]
+        if visit.open_tab != self.panel.tab or (state.drawn and language == state.language):
             yield self.no_change()
         else:
-            last = visit.tabs[self.panel.tab].picked
-            picked = {name: last[name] for name in self.places if name in last}
-            yield from self._draw(self.show, data, picked=picked, redrawing=drawn is not None)
+            again = state.language is not None  # if not, what was picked is a link's place
+            picked = self._places_of(state.picked) if again else state.picked
+            yield from self._draw(self.show, data, picked=picked, redrawing=again)
+
+    def on_screen(self, typed: Any, context: Context) -> Shown:
+        """With no result on the page, it is the fields as they stand."""
+        if (shown := context.state.shown) is None:
+            return Shown(self.as_shown(typed, context), {})
+        place = shown.place | self.place_of(context)
+        place = {name: value for name, value in place.items() if value is not None}
+        return Shown(self.as_shown(shown.form, context), place)
+
+    def _places_of(self, picked: dict[str, Any]) -> dict[str, Any]:
+        return {name: picked[name] for name in self.places if name in picked}
+
+    def _replaces(self, action: Action) -> bool:
+        """Whether it fills fields from elsewhere, as an upload does. `show` only moves them on."""
+        return any(name in self.panel.fields for name in action.draws or ())
 
     def _draw(self, action: Action, data: Data, **situation: Any) -> Iterator[Data]:
         state: TabState = data[self.page.visit].tabs[self.panel.tab]
         state.language = "zh" if data[self.page.language] == "zh" else "en"
+        state.drawn, sent = True, self.panel.sent(data)
 
         def work() -> Iterator[View]:
-            sent = {name: _value(field, data[field]) for name, field in self.panel.fields.items()}
             return action.work(self.form(**self.panel.checked(sent)), context)
 
         try:
@@ -194,18 +242,20 @@ class Wiring:
         if action is self.show:
             state.picked = context.picked
         try:
-            for update in self._follow(job, action, context):
-                # A job that a newer one has stopped must leave the page to it.
-                ousted = job.stopped and state.jobs[action.lane] is not job
-                yield self.no_change() if ousted else update
+            yield from self._follow(job, action, context, sent)
         finally:
             job.stop()  # also when the visitor has closed the page
 
-    def _follow(self, job: Job, action: Action, context: Context) -> Iterator[Data]:
+    def _follow(self, job: Job, action: Action, context: Context, fields: Fields) -> Iterator[Data]:
         started = sent = time.monotonic()
         drawn = set[str]()
         opening = {self.panel.notice: ""}  # only once, as a job in another lane may have news
         for view in job.views():
+            # A job that a newer one has stopped must leave the page to it.
+            if job.stopped and context.state.jobs[action.lane] is not job:
+                yield self.no_change()
+                return
+            view |= self._note(view, action, context, fields)
             drawn |= view.keys()
             now, update = time.monotonic(), opening | _sendable(self.panel.components(view))
             slow = now - started >= TICK_SECONDS
@@ -215,10 +265,26 @@ class Wiring:
                 opening, sent = {}, now
         update[self.panel.status] = ""
         if message := _ending(job, t := context.t):
-            update |= self.panel.components(dict.fromkeys(set(action.clears) - drawn))
+            cleared = set(action.clears) - drawn
+            update |= self.panel.components(dict.fromkeys(cleared))
+            if cleared.issuperset(self.panel.pickable):
+                context.state.shown = None
             place = self.panel.outputs[action.tells] if action.tells else self.panel.notice
             update[place] = t.render("notice", message=message, calm=job.stopped)
         yield update
+
+    def _note(self, view: View, action: Action, context: Context, fields: Fields) -> View:
+        """Remember what a view on its way to the page is of, and what it replaces there."""
+        state, more = context.state, View()
+        written = {name: value for name, value in view.items() if name in fields}
+        if written and self._replaces(action):
+            self.way_back.keep(state, fields, written)
+            more["way_back"] = self.way_back.draw(state, context.t)
+        fields |= written
+        if not view.keys().isdisjoint(self.panel.pickable):
+            place = self._places_of(context.picked) | context.placed
+            state.shown = Shown(self.form(**fields), place)
+        return more
 
 
 def _sendable(values: Data) -> Data:
@@ -226,12 +292,6 @@ def _sendable(values: Data) -> Data:
         part: part.postprocess(value).model_dump() if isinstance(value, Figure) else value
         for part, value in values.items()
     }
-
-
-def _value(component: Any, sent: Any) -> Any:
-    if isinstance(component, gr.UploadButton):
-        return component.preprocess(gr.FileData(**sent)) if sent else None
-    return sent["data"] if isinstance(component, gr.Dataframe) and isinstance(sent, dict) else sent
 
 
 def _ending(job: Job, t: Strings) -> str:

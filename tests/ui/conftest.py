@@ -1,18 +1,22 @@
+import html
 import os
+import re
 import threading
+from types import SimpleNamespace
 
 import gradio as gr
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.browser import chromium
-from nlpdemo.ui.page import Page, TabState
-from nlpdemo.ui.panel import Panel
-from nlpdemo.ui.shell import TABS, build, launch
+from nlpdemo.ui import course, share
+from nlpdemo.ui.page import Page, TabState, Visit
+from nlpdemo.ui.shell import TABS, build, build_tab, launch
 from nlpdemo.ui.strings import Strings
 from nlpdemo.ui.wiring import Context
 
 expect.set_options(timeout=60_000)  # long enough for a model to load on a busy machine
+STANDING = re.compile("/heartbeat/|/app_id")  # the requests that an idle page makes
 
 
 @pytest.fixture(scope="session")
@@ -37,10 +41,15 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def wirings():
+def tools():
     with gr.Blocks(analytics_enabled=False):
-        page = Page("tokens")
-        return {name: build(Panel(page, name)) for name, build in TABS.items()}
+        page, lessons = Page("tokens"), course.lessons(TABS)
+        return {name: build_tab(page, name, lessons) for name in TABS}
+
+
+@pytest.fixture(scope="session")
+def wirings(tools):
+    return {name: own.wiring for name, own in tools.items()}
 
 
 @pytest.fixture(scope="session")
@@ -56,12 +65,71 @@ def draw(wirings):
     return final_view
 
 
+class Screen:
+    """One visitor's tab, run by the page's own listeners but without a browser."""
+
+    def __init__(self, tools, fields):
+        self.tools, self.wiring, self.panel = tools, tools.wiring, tools.panel
+        self.visit, self.outputs = Visit(self.panel.tab), {}
+        self.state = self.visit.tabs[self.panel.tab]
+        self.fields = self.panel.opening("en") | fields
+
+    def data(self):
+        page = self.panel.page
+        return self.panel.components(self.fields) | {page.visit: self.visit, page.language: "en"}
+
+    def take(self, *updates):
+        parts = self.panel.frame | self.panel.outputs | {"notice": self.panel.notice}
+        for update in updates:
+            for own, named in ((self.outputs, parts), (self.fields, self.panel.fields)):
+                own |= {name: update[part] for name, part in named.items() if part in update}
+        return self
+
+    def run(self, **fields):
+        self.fields |= fields
+        return self.take(*self.wiring._draw(self.wiring.run, self.data()))
+
+    def click(self, **picked):
+        return self.take(*self.wiring._draw(self.wiring.show, self.data(), picked=picked))
+
+    def fill(self, **picked):
+        """A click on an example, a lesson's button or a way back. The tab is not run."""
+        return self.take(self.tools.fill(self.data(), SimpleNamespace(picked=picked)))
+
+    def tool(self, name):
+        picked = {"tool": name, "page": "http://127.0.0.1/"}
+        (view,) = self.tools.use(self.wiring.form(**self.fields), Context(self.state, picked))
+        return html.unescape(re.search('class="copied.*?>(.*?)</', view["dialog"], re.DOTALL)[1])
+
+    def follow_link(self):
+        """What someone else sees who opens the link."""
+        shared = share.read(self.tool("share").split("?s=")[1])
+        other = Screen(self.tools, self.wiring.accept(shared.fields))
+        other.state.picked = shared.place
+        return other.take(*self.wiring.refresh(other.data()))
+
+    def lacks(self, phrases):
+        """Those that are not in the results, however the page spaces them."""
+        markup = "".join(x for x in self.results.values() if isinstance(x, str))
+        text = "".join(html.unescape(re.sub("<[^>]*>", "", markup)).split())
+        return [phrase for phrase in phrases if "".join(phrase.split()) not in text]
+
+    @property
+    def results(self):
+        return {name: self.outputs.get(name) or "" for name in self.panel.outputs}
+
+
+@pytest.fixture(scope="session")
+def screen(tools):
+    return lambda tab, **fields: Screen(tools[tab], fields)
+
+
 class Visitor:
     """Someone at the page, who finds a tab's parts by their names."""
 
     def __init__(self, page):
         self.page, self.tab, self.pending = page, "tokens", set()
-        page.on("request", lambda sent: "/heartbeat/" in sent.url or self.pending.add(sent))
+        page.on("request", lambda sent: STANDING.search(sent.url) or self.pending.add(sent))
         for ending in ("requestfinished", "requestfailed"):
             page.on(ending, lambda sent: self.pending.discard(sent))
 
@@ -125,7 +193,7 @@ def visit(browser, url):
         problems.append(route.request.url)
         route.abort()
 
-    def arrive(tab="tokens", locale="en-US", width=1280, scheme="light", at=url):
+    def arrive(tab="tokens", locale="en-US", width=1280, scheme="light", at=url, enter=None):
         contexts.append(
             browser.new_context(
                 locale=locale, color_scheme=scheme, viewport={"width": width, "height": 720}
@@ -136,6 +204,8 @@ def visit(browser, url):
         page.on("pageerror", problems.append)
         visitor = Visitor(page)
         page.goto(at)
+        if enter:
+            enter(page)
         expect(page.locator(".card:visible").first).to_be_visible()
         visitor.tab = tab
         return visitor.settle() if "?" in at else visitor.settle().open(tab)

@@ -20,7 +20,7 @@ def parameter(shared):
 
 @given(awkward_text)
 def test_any_text_comes_back_as_it_went(text):
-    shared = Shared("tokens", "zh", {"text": text, "n": 2, "steps": ["stem"]})
+    shared = Shared("tokens", "zh", {"text": text, "n": 2, "steps": ["stem"]}, {"term": text})
     assert share.read(parameter(shared)) == shared
 
 
@@ -51,7 +51,7 @@ def test_a_link_that_is_cut_or_altered_never_opens_as_something_else():
         except InputError as error:
             assert error.code == "broken_link"
     with pytest.raises(InputError, match="later version"):
-        share.read(f"2{whole[1:]}")
+        share.read(f"3{whole[1:]}")
 
 
 @given(st.text())

@@ -151,3 +151,28 @@ def test_awkward_text_shows_as_typed_and_never_becomes_markup(visit):
         visitor.run(**{box: "a:<s>{{7}}"})
         expect(visitor["notice"]).to_contain_text("{{7}}" if tab == "grammar" else "a:<s>{{7}}")
     assert visitor.page.locator(".output :is(img[src=x], s)").count() == 0
+
+
+def test_a_link_opens_the_chosen_head_and_a_steered_text_despite_later_edits(visit):
+    first = visit("attention")
+
+    def follow_link():
+        first.settle().click("Share")
+        expect(first["dialog"].locator(".qr")).to_be_visible()
+        link = first["dialog"].locator(".link-text").text_content()
+        first.page.keyboard.press("Escape")
+        return visit(first.tab, at=link)
+
+    first["result"].locator("""[data-pick='{"layer": 2, "head": 4}']""").click()
+    first.settle()["result"].locator("""[data-pick='{"asker": 4, "other": 1}']""").click()
+    first.box("text").fill("edited, and never run")
+    second = follow_link()
+    expect(second["result"].locator("h2").nth(1)).to_have_text("Layer 3, head 5")
+    expect(second["working"]).to_have_text(first["working"].text_content())
+
+    first.open("generation")["story"].locator("[role=button]").nth(2).click()
+    first.settle()["bars"].locator("button[aria-pressed=false]").first.click()
+    first.settle()["story"].locator("[role=button]").nth(1).click()
+    second = follow_link()
+    for part in ("story", "bars"):
+        expect(second[part]).to_have_text(first[part].text_content())

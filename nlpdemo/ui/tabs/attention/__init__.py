@@ -9,14 +9,13 @@ import gradio as gr
 
 from nlpdemo import api, limits
 from nlpdemo.attention import reading
-from nlpdemo.attention.gaps import GAP
 from nlpdemo.attention.heads import Attention
 from nlpdemo.attention.senses import senses
 from nlpdemo.errors import InputError
 from nlpdemo.text.language import model_language
 from nlpdemo.ui import plots
 from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Panel, text_language
+from nlpdemo.ui.panel import Fields, Panel, text_language
 from nlpdemo.ui.recent import recent
 from nlpdemo.ui.thumbnails import thumbnails
 from nlpdemo.ui.wiring import Context, Wiring
@@ -24,6 +23,7 @@ from nlpdemo.ui.wiring import Context, Wiring
 SHOWN_TOKENS = 32
 SHOWN_NUMBERS = 3  # of each vector
 PLACE = ("layer", "head", "asker", "other")
+INPUTS = {"heads": ("model", "text"), "mask": ("masked",), "senses": ("word", "sentences")}
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,11 @@ def build(panel: Panel) -> Wiring:
     with panel.folded("options"):
         panel.language_field()
     panel.explanation()
-    return Wiring(panel, Form, show)
+    return Wiring(panel, Form, show, uses=uses)
+
+
+def uses(fields: Fields) -> set[str]:
+    return {"view", "language", *INPUTS[fields["view"]]}
 
 
 def show(form: Form, context: Context) -> Iterator[View]:
@@ -83,14 +87,11 @@ def _heads(form: Form, context: Context) -> View:
     asked = (text, model, model_language(text, text_language(form.language)))
     if memory.get("asked") != asked:
         found, pictures = recent(_look_inside, *asked)
-        place = dict(zip(PLACE, found.striking(), strict=True))
-        memory |= {"asked": asked, "found": (found, pictures), "place": place}
-    else:
-        sizes = zip(PLACE, memory["found"][0].weights.shape, strict=True)
-        memory["place"] |= {
-            k: context.picked[k] for k, n in sizes if context.picked.get(k) in range(n)
-        }
-    (found, pictures), place = memory["found"], memory["place"]
+        memory |= {"asked": asked, "found": (found, pictures), "chosen": found.striking()}
+    found, pictures = memory["found"]
+    choices = zip(PLACE, found.weights.shape, memory["chosen"], strict=True)
+    place = {name: context.place(name, count, earlier) for name, count, earlier in choices}
+    memory["chosen"] = tuple(place.values())
     pair = found.pair(*place.values())
     return {
         "result": t.render("heads", found=found, pictures=pictures, **place),
@@ -105,7 +106,7 @@ def _look_inside(text: str, model: str, language: str) -> tuple[Attention, list[
 
 def _mask(form: Form, context: Context) -> View:
     result = api.fill_mask(form.masked, 8, language=text_language(form.language))
-    return {"result": context.t.render("gaps", result=result, parts=GAP.split(form.masked))}
+    return {"result": context.t.render("gaps", result=result, parts=result.context)}
 
 
 def _senses(form: Form, context: Context) -> View:

@@ -76,7 +76,7 @@ def _hmm(text: str, language: str, context: Context) -> Iterator[str]:
         columns=range(first, min(first + TRELLIS_WORDS, len(words))),
         word=word,
         tag=tag,
-        stepping=bool(context.picked.get("stepping")) and word < len(words) - 1,
+        stepping=bool(context.place("stepping", 2)) and word < len(words) - 1,
         routes=working.routes(lattice, trellis, word, tag),
         seen_as=hmm.observation(words[word]),
         **shown,

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import gradio as gr
 
@@ -11,9 +12,9 @@ from nlpdemo.corpora.sources import SAMPLES
 from nlpdemo.generation import beams, decoding, ngram
 from nlpdemo.generation.choice import MODELS
 from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Panel
+from nlpdemo.ui.panel import Fields, Panel
 from nlpdemo.ui.tabs.generation import others, writing
-from nlpdemo.ui.tabs.generation.request import Form, Request
+from nlpdemo.ui.tabs.generation.request import WRITING, Form, Parts, Request
 from nlpdemo.ui.wiring import Context, Wiring
 
 VIEWS = {
@@ -24,6 +25,7 @@ VIEWS = {
     "chat": others.chat,
 }
 OUTPUTS = ("story", "bars", "wide", "counts")
+SAMPLING = {"strategy", "temperature", "top_k", "top_p", "no_repeat_ngram", "length", "seed"}
 
 
 def build(panel: Panel) -> Wiring:
@@ -63,7 +65,36 @@ def build(panel: Panel) -> Wiring:
             panel.field(gr.Textbox, "seed", max_lines=1)
         panel.language_field()
     panel.explanation()
-    return Wiring(panel, Form, show, writes=["prompt"], as_shown=with_seed)
+    return Wiring(
+        panel, Form, show, writes=["prompt"], uses=uses, as_shown=with_seed, place_of=place_of
+    )
+
+
+def uses(fields: Fields) -> set[str]:
+    view, unused = fields["view"], set[str]()
+    if view != "chat":
+        unused |= {"rules"}
+    if view != "beams":
+        unused |= {"width", "depth"}
+    if view == "compare":
+        unused |= {"model"}
+    elif fields["model"] != "ngram":
+        unused |= {"source", "corpus", "n", "smoothing"}
+    if fields["source"] != "own":
+        unused |= {"corpus"}
+    if view not in WRITING:
+        unused |= SAMPLING
+    return fields.keys() - unused
+
+
+def place_of(context: Context) -> dict[str, Any]:
+    """A text that is still being written is shared whole, as it is about to be."""
+    place, job = context.memory.get("place", {}), context.state.jobs.get("main")
+    return _unstopped(place) if job and not job.stopped else place
+
+
+def _unstopped(place: dict[str, Any]) -> dict[str, Any]:
+    return {name: x for name, x in place.items() if name != "stopped" and x is not None}
 
 
 def with_seed(form: Form, context: Context) -> Form:
@@ -92,22 +123,22 @@ def _rules(panel: Panel) -> None:
 def show(form: Form, context: Context) -> Iterator[View]:
     """A view yields templates with their values, so that a new language needs no new text."""
     t, memory = context.t, context.memory
-    if context.redrawing and not context.interrupting and (drawn := memory.get("drawn")):
-        yield {name: t.render(template, **x) for name, (template, x) in drawn.items()}
+    again = context.redrawing and memory.get("form") == form
+    if again and not context.interrupting:
+        yield {name: t.render(template, **x) for name, (template, x) in memory["drawn"].items()}
         return
-    # Cut short by a new language, it starts again. Opening a token leaves the text as it is.
-    same_text = "seed" in memory and (context.redrawing or context.picked.keys() == {"at"})
-    seed = memory["seed"] if same_text else decoding.new_seed()
-    drawn, blank = {}, dict.fromkeys(OUTPUTS, "")
-    view = VIEWS[limits.check_choice("view", form.view, VIEWS)]
-    for parts in view(Request(form, context, seed)):
+    if again:  # cut short by a new language, it starts anew
+        context = replace(context, picked=_unstopped(memory["place"]))
+    same_seed = "seed" in memory and (context.redrawing or "at" in context.picked)
+    request = Request(form, context, memory["seed"] if same_seed else decoding.new_seed())
+    drawn, blank = Parts(), dict.fromkeys(OUTPUTS, "")
+    for parts in VIEWS[limits.check_choice("view", form.view, VIEWS)](request):
         yield blank | {
             name: t.render(part[0], **part[1]) if isinstance(part, tuple) else part
             for name, part in parts.items()
         }
+        # Only after a yield, where a job that was replaced ends.
         drawn |= {name: part for name, part in parts.items() if isinstance(part, tuple)}
         blank = {}
-        memory |= {
-            "seed": seed,
-            "drawn": drawn,
-        }  # after a yield, where a job that was replaced ends
+        memory |= {"form": request.form, "seed": request.seed, "drawn": drawn}
+        memory["place"] = dict(request.place)

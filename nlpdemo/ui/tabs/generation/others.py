@@ -6,9 +6,8 @@ from typing import Any
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.generation import chatbot, decoding
 from nlpdemo.generation.beams import search, winning_places
-from nlpdemo.generation.choice import NEURAL
+from nlpdemo.generation.choice import NEURAL, Writer
 from nlpdemo.generation.surprise import score_text
-from nlpdemo.ui.jobs import paced
 from nlpdemo.ui.tabs.generation.request import Parts, Request
 
 COMPARED_CANDIDATES = 5
@@ -23,7 +22,9 @@ def compare(request: Request) -> Iterator[Parts]:
         "seed": request.seed,
         "sampling": request.sampling,
     }
-    for name in ("ngram", *NEURAL[request.language]):
+    names = ("ngram", *NEURAL[request.language])
+    request.stories = len(names)
+    for number, name in enumerate(names):
         try:
             writer = request.writer(name)
             upcoming = decoding.next_tokens(
@@ -31,19 +32,15 @@ def compare(request: Request) -> Iterator[Parts]:
             )
         except NlpdemoError as error:  # the others may still have an answer
             columns = [*columns, {"model": name, "error": error}]
+            request.reach(number + 1, None)
             yield {"wide": ("continuations", shown | {"columns": columns})}
             continue
         column = {"model": name, "about": request.about(writer), "upcoming": upcoming}
         counts = request.counts(writer, upcoming)
-        for story in paced(
-            decoding.stream(
-                writer.model, request.prompt, request.length, request.sampling, request.seed
-            )
-        ):
-            now = [*columns, column | {"story": story}]
-            yield {"wide": ("continuations", shown | {"columns": now})} | counts
+        for story in _stream(request, writer, number):
+            columns = [*columns[:number], column | {"story": story}]
+            yield {"wide": ("continuations", shown | {"columns": columns})} | counts
             counts = {}
-        columns = now
 
 
 def surprise(request: Request) -> Iterator[Parts]:
@@ -72,12 +69,14 @@ def chat(request: Request) -> Iterator[Parts]:
         "story": None,
         "about": None,
     }
+    request.reach(0, None)
     yield {"wide": ("chat", shown)}
     writer = request.writer()
     shown["about"] = request.about(writer)
-    for story in paced(
-        decoding.stream(
-            writer.model, request.prompt, request.length, request.sampling, request.seed
-        )
-    ):
+    for story in _stream(request, writer, 0):
         yield {"wide": ("chat", shown | {"story": story})}
+
+
+def _stream(request: Request, writer: Writer, number: int) -> Iterator[decoding.Generation]:
+    asked = request.prompt, request.length, request.sampling, request.seed
+    return request.follow(number, decoding.stream(writer.model, *asked))

@@ -1,65 +1,98 @@
 """One model writes. Any token that it chose can be opened, and a rival put in its place."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from nlpdemo import limits
+from nlpdemo.errors import InputError
 from nlpdemo.generation import decoding
+from nlpdemo.generation.decoding import Generation
 from nlpdemo.ui import zero_gpu
-from nlpdemo.ui.jobs import paced
-from nlpdemo.ui.tabs.generation.request import Parts, Request
+from nlpdemo.ui.tabs.generation.request import Form, Parts, Request
 
 SHOWN_CANDIDATES = 8
 
 
-def write(request: Request) -> Iterator[Parts]:
-    """A click belongs to the form that it was drawn for. After an edit, it only redraws."""
-    picked, form = request.picked, request.form
-    written_for, story, steered = request.memory.get("story", (None, None, False))
-    if written_for != form:
-        picked, story = {"stale": True} if picked else {}, None
-    if "append" in picked:
-        request.prompt = limits.check_text(
-            request.prompt + picked["append"], limits.MODEL_CHARACTERS
-        )
-        form = replace(form, prompt=request.prompt)
-        yield {"prompt": request.prompt}
-    opened = picked.get("at") if story and picked.get("at") in range(story.tokens + 1) else None
-    story = None if opened is None else story
-    begun = story.ids[:opened] if story else ()
-    chosen = story.ids[opened:][:1] if story else ()
+@dataclass(frozen=True)
+class Draft:
+    """The text on the page."""
 
-    writer, sampling = request.writer(), request.sampling
+    form: Form
+    story: Generation | None = None
+    begun: tuple[int, ...] = ()  # its tokens as far as the last one that the visitor chose
+
+
+def write(request: Request) -> Iterator[Parts]:
+    picked, form = request.picked, request.form
+    draft: Draft | None = request.memory.get("draft")
+    if picked.keys().isdisjoint({"at", "append"}):
+        yield from _anew(request)
+    elif draft is None or draft.form != form:  # the click was on the result of other inputs
+        yield from _open(request, Draft(form), None)
+    elif "append" in picked:
+        longer = request.prompt.rstrip(" \t") + picked["append"]  # the token has its own space
+        request.prompt = limits.check_text(longer, limits.MODEL_CHARACTERS)
+        request.form = replace(form, prompt=request.prompt)
+        yield {"prompt": request.prompt}
+        yield from _open(request, Draft(request.form), None)
+    else:
+        shown = yield from _open(request, draft, picked["at"])
+        rivals = [c.id for c in shown["upcoming"].candidates if c.id == picked.get("rival")]
+        if draft.story and rivals and (at := shown["opened"]) is not None:
+            yield from _write_on(request, shown, (*draft.story.ids[:at], *rivals))
+
+
+def _anew(request: Request) -> Iterator[Parts]:
+    """A link also says how the text was steered, and which of its tokens was open."""
+    shown = yield from _open(request, Draft(request.form), None)
+    begun, tokens = request.picked.get("begun", []), range(shown["upcoming"].vocabulary)
+    if not isinstance(begun, list) or not all(type(x) is int and x in tokens for x in begun):
+        raise InputError("steered_elsewhere")
+    yield from _write_on(request, shown, tuple(begun[: request.length + 1]))
+    if "opened" in request.picked:
+        yield from _open(request, request.memory["draft"], request.picked["opened"])
+
+
+def _open(request: Request, draft: Draft, at: Any) -> Generator[Parts, None, dict[str, Any]]:
+    """The candidates for the story's token number `at`, or else for the one after the prompt."""
+    story, writer = draft.story, request.writer()
+    opened = at if story and type(at) is int and 0 <= at <= story.tokens else None
+    ids = story.ids if story and opened is not None else ()
+    before, chosen = ids[:opened], ids[opened:][:1]
     upcoming = decoding.next_tokens(
-        writer.model, request.prompt, SHOWN_CANDIDATES, sampling, request.length, begun, chosen
+        writer.model,
+        request.prompt,
+        SHOWN_CANDIDATES,
+        request.sampling,
+        request.length,
+        before,
+        chosen,
     )
     shown: dict[str, Any] = {
         "about": request.about(writer),
         "prompt": request.prompt,
-        "sampling": sampling,
+        "sampling": request.sampling,
         "upcoming": upcoming,
         "story": story,
         "opened": opened,
-        "steered": steered and story is not None,
+        "steered": bool(draft.begun),
     }
-    yield {"story": ("story", shown), "bars": ("bars", shown)} | request.counts(
-        writer, upcoming, begun
-    )
-    # Only after a yield, which a stopped job does not return from.
-    request.memory["story"] = (form, story, shown["steered"])
+    request.reach(0, story)
+    request.place |= {"begun": list(draft.begun) or None, "opened": opened}
+    counts = request.counts(writer, upcoming, before)
+    yield {"story": ("story", shown), "bars": ("bars", shown)} | counts
+    request.memory["draft"] = draft  # only after a yield, which a stopped job does not return from
+    return shown
 
-    rival = [
-        c.id for c in upcoming.candidates if c.id == picked.get("rival") and opened is not None
-    ]
-    if picked and not rival:
-        return
-    for story in paced(
-        zero_gpu.stream(
-            writer, request.prompt, request.length, sampling, request.seed, (*begun, *rival)
-        )
-    ):
-        if story.tokens >= len(begun):
-            now = shown | {"story": story, "steered": bool(rival)}
-            yield {"story": ("story", now)} | ({"bars": ("bars", now)} if rival else {})
-            request.memory["story"] = (form, story, bool(rival))
+
+def _write_on(request: Request, shown: dict[str, Any], begun: tuple[int, ...]) -> Iterator[Parts]:
+    stories = zero_gpu.stream(
+        request.writer(), request.prompt, request.length, request.sampling, request.seed, begun
+    )
+    for story in request.follow(0, stories):
+        if story.tokens >= len(begun) or story.ended:
+            now = shown | {"story": story, "steered": bool(begun)}
+            request.place["begun"] = list(begun) or None
+            yield {"story": ("story", now)} | ({"bars": ("bars", now)} if begun else {})
+            request.memory["draft"] = Draft(request.form, story, begun)

@@ -6,7 +6,7 @@ import gradio as gr
 
 from nlpdemo import limits
 from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Panel
+from nlpdemo.ui.panel import Fields, Panel
 from nlpdemo.ui.tabs.vectors.form import Form
 from nlpdemo.ui.tabs.vectors.learning import watch
 from nlpdemo.ui.tabs.vectors.questions import QUESTIONS, answer
@@ -38,7 +38,7 @@ def build(panel: Panel) -> Wiring:
         )
         panel.button("run")
     panel.examples()
-    with gr.Row(elem_classes="for-learn"):
+    with gr.Row(elem_classes="for-training"):
         panel.stepper("epoch", EPOCHS, EPOCHS)
         panel.stepper("negatives", MOST_NEGATIVES, 5)
         panel.stepper("window", WIDEST_WINDOW, 2, first=1)
@@ -49,7 +49,21 @@ def build(panel: Panel) -> Wiring:
             panel.plot("map")
     panel.output("about")
     panel.explanation()
-    return Wiring(panel, Form, show, writes=["epoch"], places=["sentence", "word"])
+    return Wiring(panel, Form, show, writes=["epoch"], places=["sentence", "word"], uses=uses)
+
+
+def uses(fields: Fields) -> set[str]:
+    question, training = fields["question"], {"corpus", "epoch", "negatives", "window"}
+    if question == "learn":
+        return {"question", *training}
+    switches = {"analogy": {"exclude", "solid"}, "axis": set()}.get(question, {"solid"})
+    return {
+        "question",
+        "own",
+        *QUESTIONS[question],
+        *switches,
+        *(training if fields["own"] else ()),
+    }
 
 
 def show(form: Form, context: Context) -> Iterator[View]:
