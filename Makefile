@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint evaluate benchmark benchmark-training screenshots space-check
+.PHONY: run test lint evaluate claims benchmark benchmark-training screenshots space-check
 
 run: .venv/runtime
 	$(BIN)/python app.py
@@ -19,6 +19,10 @@ lint: .venv/dev
 # Needs the test data: see docs/training.md. ARGS="--max-samples 200" gives a quick look.
 evaluate: .venv/runtime
 	$(BIN)/python -m benchmarks.quality $(ARGS)
+
+# Holds what the lessons and the page say about the training data to that data. It needs it too.
+claims: .venv/runtime
+	$(BIN)/python -m benchmarks.claims $(ARGS)
 
 # Ours against the stock app, on an otherwise idle machine. ARGS="--only speed" runs one part.
 benchmark: .venv/dev

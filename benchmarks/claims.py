@@ -1,0 +1,206 @@
+"""Hold what the lessons and the page say about the training data to that data.
+
+Each claim quotes its words in both languages, with any figure worked out from the data. So it fails
+if the data changes, and also if the words do. tests/test_claims.py has those that need no corpus.
+"""
+
+import argparse
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from finetune import data
+from finetune.defaults import (
+    CORPORA,
+    ENTITIES,
+    EVERYDAY,
+    PROSE,
+    PROSE_CHARACTERS,
+    REVIEWS,
+    TREEBANKS,
+)
+from nlpdemo.cli import exit_on_error
+from nlpdemo.corpora import classroom, sources
+from nlpdemo.models.catalog import SHIPPED
+from nlpdemo.models.folder import read_manifest
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.segmentation import segment
+from nlpdemo.ui import course
+from nlpdemo.ui.strings import catalogue
+
+
+@dataclass(frozen=True)
+class Claim:
+    place: (
+        str  # a lesson's file, such as "train.toml", or a string's key, such as "tokens.how.value"
+    )
+    en: str
+    zh: str
+    true: bool = True  # for words that hold no figure: whether the data bears them out
+    evidence: str = ""
+
+    def fault(self) -> str:
+        """What is wrong with it, if anything."""
+        for language, quoted in {"en": self.en, "zh": self.zh}.items():
+            if quoted not in wording(self.place, language):
+                return f"{self.place} does not say “{quoted}”."
+        return "" if self.true else f"“{self.en}” is not so: {self.evidence}"
+
+
+def wording(place: str, language: str) -> str:
+    if not place.endswith(".toml"):
+        return catalogue()[place][language]
+    lesson = course.read_lesson(course.BUILT_IN / place, [place.removesuffix(".toml")])
+    texts = [text for step in lesson.steps for text in (step.predict, step.explain)]
+    texts += [text for task in lesson.exercises for text in (task.question, task.answer)]
+    return "\n".join(text[language] for text in texts)
+
+
+def sst2() -> Iterator[Claim]:
+    rows = sources.tables("sst2", data.FOUND)["train"].texts
+    phrase = sum(bool(re.search(r"\bnot good\b", row)) for row in rows)
+    negated = sum(bool(re.search(r"\bnot\b|n't\b", row)) for row in rows) / len(rows)
+    sentences = round(_outermost(rows), -3)
+    yield Claim(
+        "sentiment.toml",
+        f"“not good” is in only {phrase} of the {len(rows):,} rows of SST-2",
+        f"{len(rows):,} 条数据里只有 {phrase} 条含有 not good",
+    )
+    yield Claim(
+        "sentiment.toml", f"{negated:.0%} of the rows have a “not”", f"n't 的占 {negated:.0%}"
+    )
+    yield Claim("sentiment.toml", f"about {sentences:,} sentences", f"大约 {sentences:,} 个句子")
+
+
+def _outermost(rows: Iterable[str]) -> int:
+    """How many of the rows are not a phrase inside another row."""
+    phrases, count = set[tuple[str, ...]](), 0
+    for words in sorted((tuple(row.split()) for row in rows), key=len, reverse=True):
+        if words not in phrases:
+            count += 1
+            phrases |= {words[i:j] for j in range(len(words) + 1) for i in range(j)}
+    return count
+
+
+def reviews() -> Iterator[Claim]:
+    labels = classroom.table("chnsenticorp-hotel").labels
+    commonest = max(Counter(labels).values()) / len(labels)
+    yield Claim("train.toml", f"scores about {commonest:.0%}", f"能得约 {commonest:.0%}")
+
+    rows = {}
+    for language in ("en", "zh"):
+        *sets, everyday = data.reviews([*REVIEWS[language], EVERYDAY[language]])
+        rows[language] = len(everyday.train) + (real := sum(len(x.train) for x in sets))
+        words = ("learnt sentiment mostly from reviews", "主要是从评论里学的")
+        share = real / rows[language]
+        yield Claim(
+            "sentiment.how.value", *words, share > 0.5, f"{share:.0%} of the {language} rows"
+        )
+    lstm, bert = (_rows_learnt(f"sentiment-{model}-zh") for model in ("lstm", "bert"))
+    yield Claim(
+        "sentiment.budget",
+        "the LSTM learnt from every training row, and the Chinese BERT from a sample",
+        "LSTM 用了全部训练数据，中文 BERT 只用了其中一部分",
+        bert < lstm == rows["zh"],
+        f"the LSTM had {lstm:,} and BERT {bert:,} of {rows['zh']:,}",
+    )
+
+
+def _rows_learnt(key: str) -> int:
+    manifest = read_manifest(SHIPPED / key)
+    return int(manifest.training["rows"]) if manifest else 0
+
+
+def entities() -> Iterator[Claim]:
+    news = {x: [row for s in data.sentences(ENTITIES[x]) for row in s.train] for x in ENTITIES}
+    names = [row.as_typed("en")[0][a:b] for row in news["en"] for _, a, b in row.spans("en")]
+    capitalised = sum(name != name.lower() for name in names) / len(names)
+    words = ("Nearly every name in the news that it learnt from had a capital", "几乎都是大写开头")
+    yield Claim("entities.toml", *words, capitalised > 0.98, f"{capitalised:.2%} have one")
+
+    pairs = (pair for row in news["en"] for pair in pairwise([*row.tags, "O"]))
+    following = Counter(after for before, after in pairs if before == "B-PER")
+    share = following["I-PER"] / following.total()
+    words = ("a surname tends to follow a first name", "名字后面往往跟着姓")
+    yield Claim("entities.toml", *words, share > 0.5, f"I-PER follows {share:.0%} of B-PER")
+
+    for language, rows in news.items():
+        text = normalise("\n".join(row.as_typed(language)[0] for row in rows)).text
+        decades = Counter(re.findall(r"(?<!\d)(19\d|20\d)\d(?!\d)", text))
+        share = decades["199"] / decades.total()
+        words = ("news of the 1990s", "九十年代的新闻")
+        evidence = f"{share:.0%} of the years in the {language} data"
+        yield Claim("entities.how.value", *words, share > 0.5, evidence)
+
+
+def treebank() -> Iterator[Claim]:
+    rows = data.treebank_parts(*TREEBANKS["zh"])["train"]
+    theirs = sum(len(row.words) for row in rows)
+    ours = sum(len(segment(row.as_typed("zh")[0])) for row in rows)
+    words = ("the treebank cuts words shorter", "树库的词切得更短")
+    yield Claim("grammar.how.value", *words, theirs > ours, f"{theirs:,} words to jieba's {ours:,}")
+    tags = [t for row in rows for word, t in zip(row.words, row.tags, strict=True) if word == "的"]
+    share = sum(tag.startswith("SCONJ") for tag in tags) / len(tags)
+    words = ("often counts 的 as a subordinator", "常把“的”算作从属连词")
+    yield Claim("grammar.how.value", *words, share > 0.25, f"{share:.0%} of the time")
+
+
+def prose() -> Iterator[Claim]:
+    sets = data.prose(PROSE["zh"], data.FOUND, PROSE_CHARACTERS)
+    sizes = {splits.name: sum(len(row.text) for row in splits.train) for splits in sets}
+    share = sum(sizes[name] for name in REVIEWS["zh"]) / sum(sizes.values())
+    for model in ("ngram", "lstm", "gpt2"):
+        words = ("mostly reviews, with some Wikipedia", "以商品和酒店评论为主，另有维基百科")
+        true = share > 0.5 and sizes["wiki-zh"] > 0
+        yield Claim(f"generation.about.lm-{model}-zh", *words, true, f"{share:.0%} is reviews")
+
+
+def wikipedia() -> Iterator[Claim]:
+    paragraphs = [paragraph.lower() for paragraph in data.passages(CORPORA["en"])]
+
+    def company(word: str, *kinds: str) -> list[int]:
+        """How many of its uses have, within ten words, one of each kind's words."""
+        uses = []
+        for words in (re.findall(r"\w+", text) for text in paragraphs if word in text):
+            uses += [set(words[max(i - 10, 0) : i + 11]) for i, x in enumerate(words) if x == word]
+        return [sum(not near.isdisjoint(kind.split()) for near in uses) for kind in kinds]
+
+    money, river = company(
+        "bank",
+        "money loan credit deposit interest currency financial investment",
+        "river rivers stream creek canal shore lake water",
+    )
+    words = ("Money, the commoner one in the training text", "这个意思在语料里更常见")
+    yield Claim("vectors.toml", *words, money > river, f"{money:,} uses against {river:,}")
+
+    counts = [company(job, "she her hers", "he him his") for job in ("nurse", "engineer")]
+    nurse, engineer = (she / (she + he) for she, he in counts)
+    words = ("who was written about in which job", "语料里怎样写男女的职业")
+    evidence = (
+        f"{nurse:.0%} of the pronouns near “nurse” are female, {engineer:.0%} near “engineer”"
+    )
+    yield Claim("vectors.toml", *words, nurse > 2 * engineer, evidence)
+
+
+CHECKS: dict[str, Callable[[], Iterator[Claim]]] = {
+    check.__name__: check for check in (sst2, reviews, entities, treebank, prose, wikipedia)
+}
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    flags = argparse.ArgumentParser("python -m benchmarks.claims", description=__doc__)
+    flags.add_argument("--only", nargs="+", choices=list(CHECKS), default=list(CHECKS))
+    faults = 0
+    for name in flags.parse_args(argv).only:
+        for claim in CHECKS[name]():
+            faults += bool(fault := claim.fault())
+            held = f"ok     {claim.place}: “{claim.en}” {claim.evidence}".rstrip()
+            print(f"WRONG  {fault}" if fault else held)
+    if faults:
+        raise SystemExit(f"The words and the data disagree. Claims at fault: {faults}.")
+
+
+if __name__ == "__main__":
+    exit_on_error(main)
