@@ -17,6 +17,7 @@ from safetensors.numpy import load_file
 from benchmarks import claims
 from benchmarks.claims import Claim
 from finetune.defaults import REVIEWS
+from finetune.everyday import compose
 from finetune.formats import read_conll, read_conllu
 from nlpdemo import api
 from nlpdemo.classification.sentiment import find, load_classifier
@@ -60,6 +61,9 @@ def test_both_english_sentiment_models_learnt_from_sst2():
     says("sentiment.toml", "SST-2, which both learnt from", "两个模型都学过 SST-2")
     assert "sst2" in trained_on("sentiment-lstm-en")
     assert "sst-2" in CATALOG["sentiment-bert-en"].hub_id
+    says("sentiment.toml", "LSTM also had over a thousand negated", "另外学了一千多个否定句")
+    negated = {x.text.rstrip(".!") for x in compose("en") if re.search(r"\bnot\b|n't", x.text)}
+    assert "everyday-en" in trained_on("sentiment-lstm-en") and 1000 < len(negated) < 2000
 
 
 def test_lora_trains_under_a_hundredth_of_the_weights_and_bert_reads_510_tokens():
