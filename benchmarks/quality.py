@@ -10,6 +10,7 @@ from finetune.defaults import ENTITIES, EVERYDAY, PROSE, PROSE_CHARACTERS, REVIE
 from finetune.flags import positive
 from nlpdemo import settings
 from nlpdemo.cli import exit_on_error
+from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.models.folder import Score, read_scores
 
@@ -38,13 +39,13 @@ TARGETS = {
 }
 
 
-def measure(key: str, most: int | None) -> list[Score]:
+def measure(key: str, most: int | None, baseline_rows: int | None = None) -> list[Score]:
     """Always of the built-in model, whatever the settings, since the table names that one."""
     os.environ.pop(settings.model_variable(key), None)
     match key.split("-"):
         case ["sentiment", model, language]:
             reviews = data.reviews([*REVIEWS[language], EVERYDAY[language]])
-            return scoring.sentiment(model, language, reviews, most)
+            return scoring.sentiment(model, language, reviews, most, baseline_rows)
         case ["ner", model, language]:
             return scoring.ner(model, language, data.sentences(ENTITIES[language]), most)
         case ["pos", language]:
@@ -54,7 +55,7 @@ def measure(key: str, most: int | None) -> list[Score]:
             prose = data.prose(PROSE[language], data.FOUND, PROSE_CHARACTERS)
             return scoring.generation(model, language, prose, most)
         case _:
-            return scoring.vectors("skip-gram", key[-2:])
+            return scoring.vectors("skip-gram", key[-2:], most)
 
 
 def table(results: dict[str, list[Score]]) -> str:
@@ -92,7 +93,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     for key in args.only:
         results[key] = measure(key, args.max_samples)
         if args.record and results[key]:
-            record_scores(SHIPPED / key, results[key])
+            record_scores(SHIPPED / key, results[key], store.locate(CATALOG[key]))
     print(table(results))
 
 

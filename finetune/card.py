@@ -72,10 +72,13 @@ _LIBRARIES = {"lora": "peft", "transformer": "transformers"}
 _LANGUAGES = {"en": "English", "zh": "Chinese", "other": "Other-language"}
 
 
-def record_scores(folder: Path, scores: list[Score]) -> None:
-    """Write the scores, and the card of a model that our scripts made."""
+def record_scores(folder: Path, scores: list[Score], model: Path | None = None) -> None:
+    """Write the scores, and the card of a model that our scripts made.
+
+    A published model's weights are elsewhere, in `model`.
+    """
     folder.mkdir(exist_ok=True)
-    write_scores(folder, scores)
+    write_scores(folder, scores, model)
     if manifest := read_manifest(folder):
         for name, text in pages(manifest, scores).items():
             (folder / name).write_text(text, "utf-8", newline="\n")

@@ -25,10 +25,14 @@ from nlpdemo.vectors.space import space_for
 
 
 def sentiment(
-    model: Source, language: str, sets: Sequence[Splits[Review]], most: int | None = None
+    model: Source,
+    language: str,
+    sets: Sequence[Splits[Review]],
+    most: int | None = None,
+    baseline_rows: int | None = None,
 ) -> list[Score]:
-    """Accuracy on each set, beside two baselines that learn from all the training rows."""
-    train = [row for splits in sets for row in splits.train]
+    """Accuracy on each set, beside two baselines. They learn from all the rows, unless told."""
+    train = sample([row for splits in sets for row in splits.train], baseline_rows, SEED)
     classic = tfidf_logistic(language, len(train))
     classic.fit([row.text for row in train], [row.label for row in train])
     labels = sorted({row.label for s in sets for row in s.train + s.validation + s.test})
@@ -127,7 +131,7 @@ def generation(
     ]
 
 
-def vectors(model: Source, language: str) -> list[Score]:
+def vectors(model: Source, language: str, most: int | None = None) -> list[Score]:
     """Analogy accuracy and agreement with people's ratings, where every word has a vector."""
     vocabulary = set(space_for([], model, language).words)
     scores = []
@@ -138,9 +142,10 @@ def vectors(model: Source, language: str) -> list[Score]:
             print(f"Not scored on {name}: it is not in NLPDEMO_DATA_DIR, or its words are unknown.")
             continue
         metric, measure = ("accuracy", _analogies) if size == 4 else ("Spearman ρ", _agreement)
-        value = round(measure(covered, model, language), 4)
+        asked = sample(covered, most, SEED)
+        value = round(measure(asked, model, language), 4)
         details = {"coverage": _share(len(covered), len(lines))}
-        scores.append(Score(name, "test", metric, value, len(covered), details))
+        scores.append(Score(name, "test", metric, value, len(asked), details))
     return scores
 
 

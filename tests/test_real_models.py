@@ -7,13 +7,11 @@ import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from benchmarks.quality import TARGETS, recorded_table
-from finetune import everyday
-from finetune.card import card
+from benchmarks.quality import recorded_table
 from nlpdemo import api
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
-from nlpdemo.models.folder import read_manifest, read_scores
+from nlpdemo.models.folder import read_scores
 from nlpdemo.text.language import detect
 from nlpdemo.vectors.space import space_for
 
@@ -57,14 +55,6 @@ def test_the_vectors_know_everyday_words(words):
 def test_sentiment(model, text, label):
     verdict = api.sentiment(text, model)
     assert (verdict.label, verdict.positive > 0.5) == (label, label == "positive")
-
-
-@pytest.mark.parametrize("model", ["lstm", "bert"])
-@pytest.mark.parametrize("language", ["en", "zh"])
-def test_short_everyday_sentences(model, language):
-    rows = everyday.splits(language)["validation"]
-    right = [api.sentiment(row.text, model).label == row.label for row in rows]
-    assert sum(right) / len(right) >= 0.7
 
 
 def test_six_hundred_words_are_all_read():
@@ -143,17 +133,6 @@ def test_a_chinese_prompt_is_continued_in_chinese(model):
     assert api.next_tokens("房间很干", model=model).candidates[0].text == "净"
     tokens = api.surprise("房间很干净，服务态肚也很好。", model).tokens
     assert max(tokens, key=lambda token: token.bits).text == "肚"
-
-
-@pytest.mark.parametrize("key", TARGETS)
-def test_each_model_meets_its_targets_and_its_card_agrees(key):
-    scores = read_scores(SHIPPED / key)
-    measured = {score.dataset: score.value for score in scores}
-    assert scores and all(measured[name] >= target for name, target in TARGETS[key].items())
-    if CATALOG[key].hub_id is None and key != "pos-zh":  # which is jieba's own
-        assert (SHIPPED / key / "README.md").read_text("utf-8") == card(
-            read_manifest(SHIPPED / key), scores
-        )
 
 
 def test_the_docs_show_the_recorded_scores():

@@ -1,5 +1,6 @@
 """A model folder's own files: the manifest that says what it is, and its measured scores."""
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -23,6 +24,7 @@ _LIBRARY_FILES = (
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"),
 )
 MODEL_FILES = _OWN_FILES + _LIBRARY_FILES
+_LEARNT_FILES = (WEIGHTS, "adapter_model.safetensors", COUNTS, VOCABULARY, "tokenizer.json")
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,26 @@ def read_manifest(folder: Path) -> Manifest | None:
     return Manifest(**_read(path)) if path.is_file() else None
 
 
-def write_scores(folder: Path, scores: list[Score]) -> None:
-    _write(folder / SCORES, {"scores": [asdict(score) for score in scores]})
+def digests(folder: Path) -> dict[str, str]:
+    """The SHA-256 of each file that holds what the model has learnt."""
+    found = {}
+    for name in _LEARNT_FILES:
+        if (folder / name).is_file():
+            with (folder / name).open("rb") as file:
+                found[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return found
+
+
+def write_scores(folder: Path, scores: list[Score], model: Path | None = None) -> None:
+    """They name the files that were scored: those in `model`, or else those beside them."""
+    scored = digests(model or folder)
+    _write(folder / SCORES, {"sha256": scored, "scores": [asdict(score) for score in scores]})
+
+
+def scored_digests(folder: Path) -> dict[str, str] | None:
+    """None if the scores do not say which files they are of."""
+    scored: dict[str, str] | None = _read(folder / SCORES).get("sha256")
+    return scored
 
 
 def read_scores(folder: Path) -> list[Score]:

@@ -1,0 +1,237 @@
+"""Every model in the catalog is run, and must do its job on samples that it was not trained on.
+
+The samples are model-written, so the floors only tell a working model from a damaged or swapped
+one. The scores on real test data are tied to the very files that were scored; and where
+NLPDEMO_DATA_DIR names that data, they are measured again on a part of it.
+"""
+
+import json
+import math
+import random
+import shutil
+from itertools import combinations
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+
+from benchmarks.quality import TARGETS, measure
+from finetune import everyday, scoring
+from finetune.card import card, record_scores
+from finetune.formats import Sentence, read_conll, read_conllu
+from finetune.splits import Splits
+from nlpdemo import api, settings
+from nlpdemo.corpora import classroom
+from nlpdemo.corpora.sources import SAMPLES
+from nlpdemo.models import folder, store
+from nlpdemo.models.catalog import CATALOG, SHIPPED
+from nlpdemo.vectors.space import space_for
+
+DATA = settings.data_folder()  # read now, since each test starts with no NLPDEMO_ variable
+
+KINDS_OF_WORD = {
+    "en": [
+        "red green blue yellow purple",
+        "horse sheep goat pig cow",
+        "piano violin guitar flute drums",
+        "monday tuesday friday saturday sunday",
+        "france spain italy poland germany",
+        "father mother uncle sister cousin",
+    ],
+    "zh": [
+        "红色 绿色 蓝色 黄色 黑色",
+        "苹果 香蕉 葡萄 水果 芒果",
+        "钢琴 小提琴 吉他 乐器 大提琴",
+        "足球 篮球 排球 网球 羽毛球",
+        "法国 西班牙 意大利 波兰 德国",
+        "爸爸 妈妈 哥哥 姐姐 弟弟",
+    ],
+}
+GAPS = {
+    "en": [
+        "She opened the [door] and walked in.",
+        "Thank you very [much] for your help.",
+        "Paris is the [capital] of France.",
+        "He drank a cup of [coffee] at breakfast.",
+        "They have two sons and one [daughter].",
+    ],
+    "zh": [
+        "北京是中国的首[都]。",
+        "今天天[气]很好，我们去公园吧。",
+        "他每天早上七点起[床]。",
+        "谢谢你的帮[助]。",
+        "我在图书[馆]看书。",
+    ],
+}
+TAGGED_CHINESE = [
+    "我们/PRON 喜欢/VERB 音乐/NOUN 。/PUNCT",
+    "他/PRON 在/ADP 北京/PROPN 学习/VERB 历史/NOUN 。/PUNCT",
+    "老师/NOUN 和/CCONJ 学生/NOUN 都/ADV 很/ADV 聪明/ADJ 。/PUNCT",
+    "她/PRON 从/ADP 上海/PROPN 带来/VERB 礼物/NOUN 。/PUNCT",
+]
+
+
+def reviews(language, count):
+    table = classroom.table(f"sample-reviews-{language}")
+    return list(zip(table.texts, table.labels, strict=True))[:count]
+
+
+def sentiment(model, language):
+    """Balanced accuracy on reviews and on short everyday sentences."""
+    rows = reviews(language, 40) + [(x.text, x.label) for x in everyday.splits(language)["test"]]
+    right = {"negative": [], "positive": []}
+    for text, label in rows:
+        right[label].append(api.sentiment(text, model, language).label == label)
+    return np.mean([np.mean(answers) for answers in right.values()])
+
+
+def entities(model, language):
+    """Span F1."""
+    rows = read_conll(SAMPLES / f"entities-{language}.conll")
+    most = 40 if model == "bert" else None
+    return scoring.ner(model, language, [Splits("samples", [], [], rows)], most)[0].value
+
+
+def parts_of_speech(language):
+    """Accuracy."""
+    pairs = [[word.split("/") for word in line.split()] for line in TAGGED_CHINESE]
+    chinese = [Sentence(*zip(*words, strict=True)) for words in pairs]
+    rows = chinese if language == "zh" else read_conllu(SAMPLES / "grammar-en.conllu")
+    return scoring.pos("default", language, "samples", rows).value
+
+
+def prediction(model, language):
+    """The geometric mean of the probabilities that it gives a text's tokens: 1 / perplexity."""
+    scored = [api.surprise(text, model, language) for text, _ in reviews(language, 12)]
+    return math.exp(sum(x.log_probability for x in scored) / sum(x.predicted for x in scored))
+
+
+def word_vectors(language):
+    """The share of the words whose nearest, among all these, is of their own kind."""
+    kinds = {word: kind for kind in KINDS_OF_WORD[language] for word in kind.split()}
+    asked, vocabulary = len(kinds), set(space_for([], language=language).words)
+    kinds = {word: kind for word, kind in kinds.items() if word in vocabulary}
+    cosines = {frozenset(pair): api.similarity(*pair, language) for pair in combinations(kinds, 2)}
+    nearest = {x: max(kinds.keys() - {x}, key=lambda y: cosines[frozenset((x, y))]) for x in kinds}
+    return sum(kinds[word] == kinds[other] for word, other in nearest.items()) / asked
+
+
+def filled_gaps(language):
+    """The share of the hidden words that are among the five likeliest."""
+    right = []
+    for sentence in GAPS[language]:
+        before, hidden, after = sentence.replace("]", "[").split("[")
+        found = api.fill_mask(f"{before}[MASK]{after}", 5, language=language).candidates
+        right.append(hidden in [filling.text for filling in found])
+    return np.mean(right)
+
+
+def spelling(tokenizer, language):
+    """The share of the tokens that spell a whole word, or in Chinese a whole character."""
+    tokens = api.tokenize(" ".join(x for x, _ in reviews(language, 40)), tokenizer, language).tokens
+    return np.mean([not (x.unknown or x.partial or x.piece.startswith("##")) for x in tokens])
+
+
+def performance(key):
+    """Of whatever model stands in that place of the catalog."""
+    match key.split("-"):
+        case ["sentiment", model, language]:
+            return sentiment(model, language)
+        case ["ner", model, language]:
+            return entities(model, language)
+        case ["lm", model, language]:
+            return prediction(model, language)
+        case ["pos", language]:
+            return parts_of_speech(language)
+        case ["vectors", language]:
+            return word_vectors(language)
+        case ["bert", language]:
+            return filled_gaps(language)
+        case [tokenizer, language]:
+            return spelling(tokenizer, language)
+
+
+# Each is some way below what the model does, and far above what it does with its weights shuffled.
+FLOORS = {
+    **dict.fromkeys(["sentiment-bert-en", "sentiment-bert-zh"], 0.88),
+    **dict.fromkeys(["sentiment-lstm-en", "sentiment-lstm-zh"], 0.76),
+    **dict.fromkeys(["ner-bert-en", "ner-bert-zh"], 0.9),
+    **dict.fromkeys(["ner-crf-en", "ner-crf-zh"], 0.76),
+    **dict.fromkeys(["ner-hmm-en", "ner-hmm-zh"], 0.6),
+    "ner-lookup-en": 0.38,
+    "ner-lookup-zh": 0.06,
+    **dict.fromkeys(["pos-en", "pos-zh"], 0.9),
+    **dict.fromkeys(["lm-gpt2-zh", "lm-lstm-zh", "lm-ngram-zh"], 1 / 90),
+    "lm-gpt2-en": 1 / 120,
+    **dict.fromkeys(["vectors-en", "vectors-zh", "bert-en", "bert-zh"], 0.8),
+    **dict.fromkeys(["wordpiece-en", "wordpiece-zh", "bpe-en"], 0.95),
+}
+OWN = [key for key in CATALOG if (SHIPPED / key / folder.MANIFEST).is_file()]
+
+
+@pytest.mark.parametrize("key", CATALOG)
+def test_each_model_does_its_job_on_held_out_samples(key):
+    assert performance(key) >= FLOORS[key]
+
+
+@pytest.mark.parametrize("key", TARGETS)
+def test_the_recorded_scores_are_of_the_files_that_the_app_loads(key):
+    again = f"Score it again: python -m benchmarks.quality --record --only {key}"
+    assert folder.scored_digests(SHIPPED / key) == folder.digests(store.locate(CATALOG[key])), again
+
+
+@pytest.mark.parametrize("key", TARGETS)
+def test_the_recorded_scores_meet_their_targets(key):
+    recorded = {score.dataset: score.value for score in folder.read_scores(SHIPPED / key)}
+    assert recorded and all(recorded[name] >= target for name, target in TARGETS[key].items())
+
+
+@pytest.mark.parametrize("key", OWN)
+def test_each_card_is_that_of_its_manifest_and_recorded_scores(key):
+    written = card(folder.read_manifest(SHIPPED / key), folder.read_scores(SHIPPED / key))
+    assert (SHIPPED / key / folder.CARD).read_text("utf-8") == written
+
+
+@pytest.mark.skipif(DATA is None, reason="NLPDEMO_DATA_DIR does not name the test data")
+@pytest.mark.parametrize("key", TARGETS)
+def test_a_part_of_the_real_test_data_gives_about_the_recorded_scores(key, monkeypatch):
+    monkeypatch.setenv("NLPDEMO_DATA_DIR", str(DATA))
+    recorded = folder.read_scores(SHIPPED / key)
+    rows = {"vectors": 1000, "sentiment": 80, "lm": 50}.get(key.split("-")[0], 200)
+    for then, now in zip(recorded, measure(key, rows, baseline_rows=500), strict=True):
+        if now.metric == "perplexity":  # the part has as many texts of each source; the whole not
+            assert now.value == pytest.approx(then.value, rel=0.4)
+        else:
+            error = math.sqrt(then.value * (1 - then.value) / min(rows, now.count))
+            assert now.value == pytest.approx(then.value, abs=3 * error), now.dataset
+
+
+def shuffle_weights(path):
+    """Each array keeps its shape and its values. A model of counts has its words shuffled."""
+    draw = np.random.default_rng(0)
+    for file in path.glob("*.safetensors"):
+        arrays = load_file(file).items()
+        save_file({name: draw.permutation(x.ravel()).reshape(x.shape) for name, x in arrays}, file)
+    if (path / folder.COUNTS).is_file():
+        words = folder.read_vocabulary(path)
+        special, others = words[:4], words[4:]
+        folder.write_vocabulary(path, special + random.Random(0).sample(others, len(others)))
+
+
+@pytest.mark.parametrize("key", [key for key in OWN if "bert" not in key])  # for time
+def test_shuffled_weights_would_fail_both_checks(key, tmp_path, monkeypatch):
+    damaged = shutil.copytree(SHIPPED / key, tmp_path / key)
+    record_scores(damaged, folder.read_scores(damaged))
+    assert folder.scored_digests(damaged) == folder.digests(damaged)
+    shuffle_weights(damaged)
+    assert folder.scored_digests(damaged) != folder.digests(damaged)
+    monkeypatch.setenv(settings.model_variable(key), str(damaged))
+    monkeypatch.setattr(store, "_loaded", {})
+    assert performance(key) < FLOORS[key]
+
+
+def test_scores_that_name_no_files_still_open(tmp_path):
+    old = {"dataset": "d", "split": "test", "metric": "accuracy", "value": 0.5, "count": 2}
+    (tmp_path / folder.SCORES).write_text(json.dumps({"format_version": 1, "scores": [old]}))
+    assert folder.read_scores(tmp_path) == [folder.Score(**old)]
+    assert folder.scored_digests(tmp_path) is None
