@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate
+from pathlib import Path
 
 from finetune import everyday
+from finetune.annotations import read_annotations
 from finetune.defaults import EVERYDAY
 from finetune.formats import Review, Sentence, from_columns, read_conll, read_conllu
 from finetune.splits import Row, Splits, short_name, three_ways, without_overlap
@@ -15,10 +17,11 @@ from nlpdemo.corpora import hub, sources
 from nlpdemo.corpora.registry import REGISTRY
 from nlpdemo.corpora.sources import Selection
 from nlpdemo.errors import InputError
-from nlpdemo.text import files
+from nlpdemo.text import files, skips
 from nlpdemo.text.grids import SUFFIXES
+from nlpdemo.text.labels import one_spelling
 from nlpdemo.text.language import LANGUAGES, detect_among
-from nlpdemo.text.tables import one_spelling, read_table
+from nlpdemo.text.tables import Table, read_table
 
 FOUND = Selection()  # the columns are found by their names
 
@@ -95,7 +98,10 @@ def _lines(name: str, selection: Selection) -> list[str]:
     lines: list[str] = []
     for file in found:
         if files.kind(file) in set(SUFFIXES) - {".txt"}:
-            lines += read_table(file, column, labelled=False).texts
+            header = None if name in REGISTRY else selection.header
+            table = read_table(file, column, labelled=False, header=header)
+            _tell(table, briefly=name in REGISTRY)
+            lines += table.texts
         else:
             lines += files.read_text(file).split("\n")
     return [line for line in lines if line.strip()]
@@ -145,14 +151,7 @@ def _review_parts(name: str, selection: Selection) -> dict[str, list[Review]]:
     pair = next((pair for pair in _POLAR_PAIRS if set(pair) == found), ())
     polar = dict(zip(pair, POLAR, strict=False))
     for table in tables.values():
-        if name not in REGISTRY:
-            counts = Counter(table.labels).most_common(20)
-            print(
-                f"{table.name}: texts and labels from the columns {table.columns}: {dict(counts)}"
-            )
-        if table.skipped:
-            count, first = len(table.skipped), table.skipped[0]
-            print(f"{table.name}: skipped {count:,} rows with no text or label, from line {first}.")
+        _tell(table, briefly=name in REGISTRY)
     return {
         split: [
             Review(text, polar.get(label.lower(), label))
@@ -165,4 +164,32 @@ def _review_parts(name: str, selection: Selection) -> dict[str, list[Review]]:
 def _sentence_parts(name: str, selection: Selection) -> dict[str, list[Sentence]]:
     if (path := sources.locate(name, "tagged")) is None:
         return {k: from_columns(rows, name) for k, rows in hub.tagged(name, selection).items()}
-    return {split: read_conll(file) for split, file in sources.split_files(path).items()}
+    return {split: _tagged(file, selection) for split, file in sources.split_files(path).items()}
+
+
+def _tagged(file: Path, selection: Selection) -> list[Sentence]:
+    if "json" not in files.kind(file):
+        return read_conll(file)
+    rows, skipped = read_annotations(file, selection)
+    for sentence in skipped:
+        print(f"{file.name}: skipped. {sentence}")
+    return rows
+
+
+def _tell(table: Table, briefly: bool) -> None:
+    """Every row that was skipped, and unless `briefly`, how the file was understood."""
+    reading = table.reading
+    assert reading
+    if not briefly:
+        counts = dict(Counter(table.labels).most_common(20))
+        header = f"{reading.unit} {reading.header} is the header" if reading.header else "no header"
+        print(f"{table.name}: {len(table.texts):,} rows from the columns {table.columns}", end="")
+        print("" if reading.fields else f"; {header}", f": {counts}" if counts else "", sep="")
+        if reading.sheets[1:]:
+            print(f"{table.name}: of the sheets {reading.sheets}, only the first was read.")
+        if reading.cleaned:
+            print(f"{table.name}: HTML was removed from {reading.cleaned:,} texts.")
+    for sentence in skips.describe(zip(table.skipped, table.reasons, strict=True), reading.unit):
+        print(f"{table.name}: skipped. {sentence}")
+    for sentence in skips.describe(((line, "stray") for line in reading.stray), reading.unit):
+        print(f"{table.name}: {sentence}")

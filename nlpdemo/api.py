@@ -5,6 +5,7 @@ Offsets are string indices into the text as given. The language is detected unle
 model that cannot be fetched or used raises `errors.ModelError`.
 """
 
+import io
 import math
 from collections.abc import Sequence
 from os import PathLike
@@ -19,7 +20,7 @@ from nlpdemo.errors import InputError
 from nlpdemo.experiments import exports, training
 from nlpdemo.experiments.corpus import Corpus
 from nlpdemo.experiments.recipe import Recipe
-from nlpdemo.experiments.trained import TrainedClassifier, load_trained
+from nlpdemo.experiments.trained import Stop, TrainedClassifier, load_trained
 from nlpdemo.generation import choice, decoding
 from nlpdemo.generation.decoding import Generation, NextTokens
 from nlpdemo.generation.sampling import Sampling
@@ -29,9 +30,10 @@ from nlpdemo.models.store import Source
 from nlpdemo.tagging import speech
 from nlpdemo.tagging.entities import Entities, recognise
 from nlpdemo.tagging.speech import PartsOfSpeech
-from nlpdemo.text import tables
+from nlpdemo.text import files, tables
 from nlpdemo.text.language import check_language, model_language
-from nlpdemo.text.tables import Column, Table
+from nlpdemo.text.sheets import Column
+from nlpdemo.text.tables import Table
 from nlpdemo.tfidf.counting import TokenRules, bag_of_words
 from nlpdemo.tfidf.weighting import Scheme, TfIdf, weigh
 from nlpdemo.tokenization import tokenizers
@@ -194,12 +196,25 @@ def attention(text: str, model: Source = "bert", language: str | None = None) ->
     return reading.attention(text, model, model_language(text, language), limits.ATTENTION_TOKENS)
 
 
-def read_table(path: Source, text_column: Column = None, label_column: Column = None) -> Table:
-    """Texts and their labels from a CSV, TSV, xlsx, JSON Lines or text file.
+def read_table(
+    path: Source | io.StringIO,
+    text_column: Column = None,
+    label_column: Column = None,
+    header: bool | None = None,
+    labelled: bool = True,
+) -> Table:
+    """Texts and their labels from a CSV, TSV, xlsx, JSON or text file, or from pasted text.
 
     A column is found by its name or its content, or else given by name or by position from 1.
+    `header` says whether the table's first row is one, and `labelled=False` reads only texts.
+    Each row that is not read has its line in `.skipped`, and its reason in `.reasons`.
     """
-    return tables.read_table(_path(path), text_column, label_column, limited=True)
+    limits.check_flags(header=header is not None and header, labelled=labelled)
+    if isinstance(path, io.StringIO):
+        file = files.pasted(limits.check_text(path.getvalue(), limits.CORPUS_CHARACTERS))
+    else:
+        file = files.load(_path(path), limited=True)
+    return tables.read_file(file, text_column, label_column, labelled, header)
 
 
 def train_classifier(
@@ -218,25 +233,31 @@ def train_classifier(
     bidirectional: bool = True,
     seed: int = Recipe.seed,
     seconds: float | None = None,
+    stop_at: float | None = None,
 ) -> TrainedClassifier:
     """Split the table, train a model, keep its best state on validation, and score it on test.
 
     `model` is "naive_bayes", "logistic", "mlp", "cnn", "rnn", "gru" or "lstm", and `features` is
     "tfidf" or "bow". Training ends after `seconds`, by default the page's time budget.
+    `stop_at` ends it at that position on its curve instead, which repeats a run that was stopped.
     """
     recipe = Recipe(
         *(model, features, unit, ngrams, vocabulary, learning_rate, hidden, epochs),
         *(class_weights, pretrained, bidirectional, seed),
     )
-    budget = settings.training_seconds() if seconds is None else seconds
-    budget = limits.check_number("seconds", budget, 0.001, math.inf)
-    return training.finished(training.train(Corpus(table, recipe.seed), recipe, budget))
+    stop = None if stop_at is None else Stop(limits.check_number("stop_at", stop_at, 0, math.inf))
+    if seconds is None:
+        seconds = math.inf if stop else settings.training_seconds()
+    budget = limits.check_number("seconds", seconds, 0.001, math.inf)
+    return training.finished(training.train(Corpus(table, recipe.seed), recipe, budget, stop))
 
 
 def load_classifier(path: Source) -> TrainedClassifier:
     """A classifier that was saved: its folder, the zip that the page gives, or its Hub id."""
     entry = None if _path(path).suffix.lower() == ".zip" else store.entry_for(path)
-    return store.load(entry, load_trained) if entry else exports.unpack(Path(path))
+    if entry:
+        return store.load(entry, load_trained)
+    return exports.unpack(files.load(Path(path), limited=True))
 
 
 def _path(path: object) -> Path:

@@ -1,7 +1,7 @@
 """Where a data set's rows are: in the package, under NLPDEMO_DATA_DIR, in a file, or on the Hub."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from nlpdemo import settings
@@ -9,7 +9,8 @@ from nlpdemo.corpora.registry import REGISTRY
 from nlpdemo.errors import InputError
 from nlpdemo.text import files
 from nlpdemo.text.grids import SUFFIXES
-from nlpdemo.text.tables import Column, Table, read_table
+from nlpdemo.text.sheets import Column
+from nlpdemo.text.tables import Table, read_table
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 SPLITS = {"train": "train", "test": "test"} | dict.fromkeys(
@@ -24,6 +25,7 @@ class Selection:
     text: Column = None
     label: Column = None
     config: str | None = None  # a subset of a Hub data set
+    header: bool | None = field(default=None, kw_only=True)  # whether a file's first row is one
 
 
 def sample_text(name: str) -> str:
@@ -70,5 +72,8 @@ def tables(source: str, selection: Selection) -> dict[str, Table]:
         from nlpdemo.corpora import hub  # `datasets` takes seconds to import
 
         return hub.tables(source, selection)
-    text, label = (None, None) if source in REGISTRY else (selection.text, selection.label)
-    return {split: read_table(file, text, label) for split, file in split_files(path).items()}
+    chosen = Selection() if source in REGISTRY else selection
+    return {
+        split: read_table(file, chosen.text, chosen.label, header=chosen.header)
+        for split, file in split_files(path).items()
+    }

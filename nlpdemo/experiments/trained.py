@@ -35,6 +35,18 @@ class Point:
 
 
 @dataclass(frozen=True)
+class Stop:
+    """Where a run was cut short, and by what."""
+
+    position: float  # that of its curve's last point
+    ended: str = "stopped"  # or "out_of_time"
+
+    def is_reached(self, position: float, stride: float) -> bool:
+        """A saved position is rounded, to three decimals or more. The nearest step is meant."""
+        return position + min(stride / 2, 0.000_501) >= self.position
+
+
+@dataclass(frozen=True)
 class Record:
     data: str
     training_rows: int
@@ -46,6 +58,12 @@ class Record:
     @property
     def kept(self) -> Point:
         return self.curve[self.best]
+
+    @property
+    def stop(self) -> Stop | None:
+        """None if the run came to its end by itself, as it would again."""
+        cut_short = self.ended in ("stopped", "out_of_time")
+        return Stop(self.curve[-1].position, self.ended) if cut_short else None
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,6 +109,7 @@ class TrainedClassifier:
         write_scores(path, [score])
         record, recipe = self.record, asdict(self.recipe)
         options = ", ".join(f"{name}={value!r}" for name, value in recipe.items())
+        options += f", stop_at={record.stop.position}" if record.stop else ""
         run = {
             "command": f"api.train_classifier(table, {options})",
             "data": [record.data],

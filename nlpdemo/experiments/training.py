@@ -13,7 +13,7 @@ from nlpdemo.experiments.corpus import Corpus, spread
 from nlpdemo.experiments.evaluation import evaluate
 from nlpdemo.experiments.learner import Learner
 from nlpdemo.experiments.recipe import Recipe
-from nlpdemo.experiments.trained import Point, Record, TrainedClassifier
+from nlpdemo.experiments.trained import Point, Record, Stop, TrainedClassifier
 from nlpdemo.progress import Progress, WrapUp, report
 
 MEASURED_TRAINING, MEASURED_VALIDATION = 500, 2000  # rows, for each point of the curve
@@ -26,8 +26,13 @@ class Curve:
     points: list[Point]
 
 
-def train(corpus: Corpus, recipe: Recipe, seconds: float) -> Iterator[Curve | TrainedClassifier]:
-    """The curve as it grows, and last the model of least validation loss, with its test scores."""
+def train(
+    corpus: Corpus, recipe: Recipe, seconds: float, stop: Stop | None = None
+) -> Iterator[Curve | TrainedClassifier]:
+    """The curve as it grows, and last the model of least validation loss, with its test scores.
+
+    The seed decides every step. So the `stop` of a run that was cut short makes that run again.
+    """
     learner = _learner(corpus, recipe)
     weights = corpus.class_weights(recipe.class_weights)
     seen = spread(corpus.split.train, MEASURED_TRAINING)
@@ -42,6 +47,7 @@ def train(corpus: Corpus, recipe: Recipe, seconds: float) -> Iterator[Curve | Tr
 
     points: list[Point] = []
     best, ended, started = None, "finished", time.monotonic()
+    before = 0.0
     for step in learner.steps():
         spent = (time.monotonic() - started) / seconds
         try:
@@ -49,9 +55,12 @@ def train(corpus: Corpus, recipe: Recipe, seconds: float) -> Iterator[Curve | Tr
             ended = "out_of_time" if spent >= 1 and step.done < 1 else ended
         except WrapUp:
             ended = "stopped"
+        if stop and stop.is_reached(step.position, stride=step.position - before):
+            ended = stop.ended
+        before = step.position
         if step.check or ended != "finished":
             model = learner.snapshot()
-            point = Point(round(step.position, 3), *measure(model, seen), *measure(model, unseen))
+            point = Point(round(step.position, 5), *measure(model, seen), *measure(model, unseen))
             if not np.isfinite([point.training_loss, point.validation_loss]).all():
                 ended = "diverged"
                 break

@@ -1,21 +1,36 @@
-"""From a grid to texts and their labels: which row is the header, and which column is which."""
+"""From a file to texts and their labels. Every row is either read, or listed with the reason."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from nlpdemo import limits
 from nlpdemo.errors import InputError
-from nlpdemo.text.columns import LABEL, TEXT, called, known_names, spelling
-from nlpdemo.text.grids import OPENING, Grid, Row, read_grid
+from nlpdemo.text import files
+from nlpdemo.text.columns import kind_of, spelling
+from nlpdemo.text.grids import Grid, read_grid
+from nlpdemo.text.headers import first_row
+from nlpdemo.text.labels import labels_in, one_spelling
+from nlpdemo.text.markup import without_markup
+from nlpdemo.text.rows import OPENING, Row, usual
+from nlpdemo.text.sheets import Column, Sheet
 
-Column = str | int | None  # its name, its position from 1, or None to have it found
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|[合总總小共][计計]|总数|總數)\s*[:：]?\s*\d*")
+_COUNT = re.compile(r"\d+ ?\w{1,7}")  # "40 rows"
 
-_NAMES = {"text": TEXT, "label": LABEL}
-_NO_LABEL = re.compile(r"#[A-Z/0]+[!?]|#N/A|\[\]")  # a spreadsheet's error, or an empty JSON list
-_TOTAL = ("total", "grand total", "合计", "总计")
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?")
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file was understood. Its owner may know better, so the page and the scripts say."""
+
+    positions: list[int]  # of the column of texts and the column of labels, from 1
+    header: int | None  # its line, if there is one
+    lines: list[int]  # of each text
+    stray: list[int]  # lines that were read, but have a cell beyond the table's columns
+    cleaned: int  # how many texts had HTML in them
+    unit: str  # what the numbers of lines count: "line", "row" or "record"
+    sheets: list[str]  # of a workbook; the first was read
+    fields: bool  # the format names its columns, and so has no header
 
 
 @dataclass(frozen=True)
@@ -23,30 +38,10 @@ class Table:
     texts: list[str]
     labels: list[str]  # empty where only the texts were asked for
     name: str = ""
-    skipped: list[int] = field(default_factory=list)  # lines that lack a text or a label
+    skipped: list[int] = field(default_factory=list)  # the line of each row that was not read
     columns: list[str] = field(default_factory=list, compare=False)  # the ones that were read
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """A grid whose header has been found."""
-
-    name: str
-    header: list[str] | None
-    body: list[Row]
-
-    @property
-    def columns(self) -> list[str]:
-        """What to call each column: its name, or else its first cell."""
-        first = self.header or self.body[_first_whole(self.body)][1]
-        return [cell[:30] or str(i + 1) for i, cell in enumerate(first)]
-
-    @property
-    def used(self) -> list[int]:
-        return [i for i in range(len(self.columns)) if any(self.cells(i))]
-
-    def cells(self, column: int) -> list[str]:
-        return [cells[column] if column < len(cells) else "" for _, cells in self.body]
+    reasons: list[str] = field(default_factory=list, compare=False)  # one for each of `skipped`
+    reading: Reading | None = field(default=None, compare=False, repr=False)
 
 
 def read_table(
@@ -55,160 +50,115 @@ def read_table(
     label_column: Column = None,
     labelled: bool = True,
     limited: bool = False,
+    header: bool | None = None,
 ) -> Table:
-    grid = read_grid(path, limited, labelled)
-    sheet = find_header(grid, text_column, limited)
+    return read_file(files.load(path, limited), text_column, label_column, labelled, header)
+
+
+def read_file(
+    file: files.File, text_column: Column, label_column: Column, labelled: bool, header: bool | None
+) -> Table:
+    grid = read_grid(file, labelled)
+    sheet = find_header(grid, (text_column, label_column), file.limited, header)
     return to_table(sheet, text_column, label_column, labelled)
 
 
-def find_header(grid: Grid, text_column: Column = None, limited: bool = False) -> Sheet:
-    """Whatever stands above the header is a title, and is passed over."""
-    rows = grid.rows
-    at = 0 if grid.headed else _named_header(rows[:OPENING], text_column)
-    if at is None and rows:
-        top = _first_whole(rows)
-        at = top if _stands_out(rows[top][1], rows[top + 1 :]) else None
-    header = None if at is None else rows[at][1]
-    body = rows if at is None else [row for row in rows[at + 1 :] if row[1] != header]
-    if body and spelling(body[-1][1][0]) in _TOTAL:  # a spreadsheet's own last row
-        body = body[:-1]
-    if not body:
+def find_header(
+    grid: Grid, asked: tuple[Column, ...] = (), limited: bool = False, header: bool | None = None
+) -> Sheet:
+    """`header` says whether the table's first row, under any title, is one. None has it found."""
+    if not grid.rows:
         raise InputError("empty_table", name=grid.name)
-    if limited and len(body) > limits.TABLE_ROWS:
+    if grid.fields is None:
+        names = [name for name in asked if isinstance(name, str) and not name.isdecimal()]
+        sheet = _under_header(grid, names, header)
+    else:
+        sheet = Sheet(grid, grid.rows[0], None, grid.rows, [])
+    if not sheet.body:
+        raise InputError("empty_table", name=grid.name)
+    if limited and len(sheet.body) > limits.TABLE_ROWS:
         raise InputError("too_many_rows", name=grid.name, most=limits.TABLE_ROWS)
-    sheet = Sheet(grid.name, header, body)
-    width = len(sheet.columns)
-    if grid.delimited and (ragged := [line for line, cells in body if len(cells) > width]):
-        raise InputError("ragged_row", name=grid.name, line=ragged[0])
+    if grid.delimited:
+        heads = [sheet.header] if sheet.header else sheet.body[:OPENING]
+        width = usual(len(row.values) for row in heads)
+        if ragged := [row.line for row in sheet.body if len(row.cells) > width]:
+            raise InputError("ragged_row", name=grid.name, line=ragged[0])
     return sheet
-
-
-def find_texts(sheet: Sheet, text_column: Column = None, label_column: Column = None) -> int:
-    """The position of the column of texts, from 0."""
-    if (found := _chosen(sheet, text_column, "text")) is not None:
-        return found
-    labels = (
-        called(sheet.header or [], LABEL)
-        if label_column is None
-        else [_chosen(sheet, label_column, "label")]
-    )
-    return _only(sheet, [i for i in sheet.used if i not in labels], "text")
 
 
 def to_table(
     sheet: Sheet, text_column: Column = None, label_column: Column = None, labelled: bool = True
 ) -> Table:
-    if labelled and len(sheet.used) < 2:
-        code = "no_label_column" if len(sheet.columns) < 2 else "no_labelled_rows"
-        raise InputError(code, name=sheet.name)
-    text_at = find_texts(sheet, text_column, label_column)
-    texts, labels, columns = sheet.cells(text_at), [], [sheet.columns[text_at]]
+    if labelled and len(sheet.columns) < 2:
+        raise InputError("no_label_column", name=sheet.name)
+    positions = [sheet.find_texts(text_column, label_column)]
+    written = sheet.cells(positions[0])
+    texts, labels = without_markup(written), list[str]()
+    reasons = ["no_text" if limits.is_blank(text) else "" for text in texts]
+    width = sheet.width
     if labelled:
-        label_at = _chosen(sheet, label_column, "label")
-        if label_at == text_at:
-            raise InputError("same_column")
-        if label_at is None:
-            label_at = _only(sheet, [i for i in sheet.used if i != text_at], "label")
-        labels = one_spelling(["" if _NO_LABEL.fullmatch(x) else x for x in sheet.cells(label_at)])
-        columns.append(sheet.columns[label_at])
-    whole = [not limits.is_blank(t) and (not labelled or labels[i]) for i, t in enumerate(texts)]
-    if not any(whole):
+        positions.append(sheet.find_labels(positions[0], label_column))
+        labels, problems = _labels(sheet, positions)
+        reasons = [reason or problem for reason, problem in zip(reasons, problems, strict=True)]
+    if not (kept := [i for i, reason in enumerate(reasons) if not reason]):
         raise InputError("no_labelled_rows" if labelled else "empty_table", name=sheet.name)
+    unread = [(row.line, why) for row, why in zip(sheet.body, reasons, strict=True) if why]
+    skipped, rows = sorted(sheet.skipped + unread), [sheet.body[i] for i in kept]
+    reading = Reading(
+        [position + 1 for position in positions],
+        sheet.header.line if sheet.header else None,
+        [row.line for row in rows],
+        [row.line for row in rows if len(row.cells) > max(width, max(positions) + 1)],
+        sum(texts[i] != written[i] for i in kept),
+        sheet.grid.unit,
+        sheet.grid.sheets,
+        sheet.grid.fields is not None,
+    )
     return Table(
-        [text for text, keep in zip(texts, whole, strict=True) if keep],
-        [label for label, keep in zip(labels, whole, strict=False) if keep],
+        [texts[i] for i in kept],
+        [labels[i] for i in kept] if labelled else [],
         sheet.name,
-        [line for (line, _), keep in zip(sheet.body, whole, strict=True) if not keep],
-        columns,
+        [line for line, _ in skipped],
+        [sheet.columns[position] for position in positions],
+        [reason for _, reason in skipped],
+        reading,
     )
 
 
-def _named_header(rows: list[Row], text_column: Column) -> int | None:
-    """The row with the most known names. A title can be one too, but has fewer cells."""
-
-    def merit(i: int) -> tuple[int, bool]:
-        cells = rows[i][1]
-        asked = isinstance(text_column, str) and spelling(text_column) in map(spelling, cells)
-        names = known_names(cells) + asked
-        # Among the data, a lone known name is just a text or a label.
-        under_titles = all(len(above) < len(cells) for _, above in rows[:i])
-        alone = len(cells) == 1 and all(len(other) == 1 for _, other in rows)
-        below = [other for _, other in rows[i + 1 :] if other != cells]
-        recurs = any(
-            known_names([a]) and a == b
-            for other in below
-            for a, b in zip(cells, other, strict=False)
-        )
-        likely = (under_titles and len(cells) > 1 and not recurs) or (
-            alone and i < 3 and called(cells, TEXT)
-        )
-        return names if names > 1 or likely else 0, len(cells) > 1
-
-    best = max(range(len(rows)), key=merit, default=None)
-    return best if best is not None and merit(best)[0] else None
+def _under_header(grid: Grid, asked: list[str], header: bool | None) -> Sheet:
+    found = first_row(grid, asked)
+    first, body = grid.rows[found.index], grid.rows
+    skipped = [(1, "delimiter")] if grid.declared else []
+    if has_header := found.is_header if header is None else header:
+        below = grid.rows[found.index + 1 :]
+        body = [row for row in below if row.cells != first.cells]
+        skipped += [(row.line, "title") for row in grid.rows[: found.index]]
+        skipped += [(first.line, "guessed_header")] if found.guessed and header is None else []
+        skipped += [(row.line, "repeated_header") for row in below if row.cells == first.cells]
+    if len(first.cells) > 1 and body and _is_total(body[-1]):
+        body, skipped = body[:-1], [*skipped, (body[-1].line, "total")]
+    return Sheet(grid, first, first if has_header else None, body, skipped)
 
 
-def _first_whole(rows: list[Row]) -> int:
-    """The first row that has the usual number of cells."""
-    widths = [len(cells) for _, cells in rows[:OPENING]]
-    return widths.index(max(widths, key=widths.count))
+def _is_total(row: Row) -> bool:
+    """The word alone does not tell: Total is also a company. The rest must be figures."""
+    word, *rest = filter(None, row.cells)
+    figures = (kind_of(cell) == "figure" or _COUNT.fullmatch(cell) for cell in rest)
+    return bool(_TOTAL.fullmatch(spelling(word))) and all(figures)
 
 
-def _stands_out(first: list[str], rest: list[Row]) -> bool:
-    """A header is a word above numbers, or a value that a column of repeats never repeats."""
-    for i, cell in enumerate(first if len(first) > 1 else []):
-        below = [cells[i] for _, cells in rest if i < len(cells) and cells[i]]
-        alike = _repeats(below) or (below and all(map(_NUMBER.fullmatch, below)))
-        if alike and not _NUMBER.fullmatch(cell) and spelling(cell) not in map(spelling, below):
-            return True
-    return False
-
-
-def _repeats(cells: list[str]) -> bool:
-    return 0 < len(set(cells)) <= len(cells) / 2
-
-
-def _chosen(sheet: Sheet, column: Column, role: str) -> int | None:
-    """The column that was asked for, or else the one whose name leaves no doubt."""
-    if column is None:
-        found = called(sheet.header or [], _NAMES[role][:1])
-    else:
-        found = called(sheet.header or [], [[spelling(str(column))]])
-        if isinstance(column, int) or (not found and str(column).isdecimal()):
-            found = [int(column) - 1] if 1 <= int(column) <= len(sheet.columns) else []
-        if not found:
-            raise InputError(
-                "unknown_column", name=sheet.name, column=column, columns=sheet.columns
-            )
-    if len(found) > 1:
-        raise InputError(f"which_{role}_column", name=sheet.name, columns=sheet.columns)
-    return found[0] if found else None
-
-
-def _only(sheet: Sheet, columns: list[int], role: str) -> int:
-    """The one column that could have this role: labels repeat, and texts are varied words."""
-    named = {kind: called(sheet.header or [], names) for kind, names in _NAMES.items()}
-
-    def fits(column: int) -> bool:
-        if column in named["text"] + named["label"]:
-            return column in named[role]
-        cells = list(filter(None, sheet.cells(column)))
-        if role == "label":
-            return _repeats(cells)
-        return not _repeats(cells) and not all(map(_NUMBER.fullmatch, cells))
-
-    fitting = columns if len(columns) == 1 else list(filter(fits, columns))
-    if len(fitting) != 1:
-        raise InputError(f"which_{role}_column", name=sheet.name, columns=sheet.columns)
-    return fitting[0]
-
-
-def one_spelling(labels: list[str]) -> list[str]:
-    """Positive and positive are one class, as are 1 and 1.0. The commonest spelling is kept."""
-    keys = {label: " ".join(spelling(label).split()) for label in set(labels)}
-    spellings: dict[str, str] = {}
-    for label, _ in Counter(labels).most_common():
-        if whole := re.fullmatch(r"(-?\d+)([.,]0+)?", keys[label]):
-            keys[label] = spellings[whole[1]] = whole[1]
-        spellings.setdefault(keys[label], " ".join(label.split()))
-    return [spellings[keys[label]] for label in labels]
+def _labels(sheet: Sheet, positions: list[int]) -> tuple[list[str], list[str]]:
+    """Each row's label, and what is wrong with it, if anything is."""
+    text_at, label_at = positions
+    cells = sheet.cells(label_at)
+    listed = {cell: labels_in(cell) for cell in set(cells)}
+    labels = one_spelling([listed[cell][0] if len(listed[cell]) == 1 else "" for cell in cells])
+    problems = [{0: "no_label", 1: ""}.get(len(listed[cell]), "several_labels") for cell in cells]
+    if sheet.grid.delimited and text_at < label_at < sheet.width:
+        # An unquoted comma in a text pushes the rest of that text into the column of labels.
+        spills = [len(row.cells) > sheet.width for row in sheet.body]
+        classes = {label for label, spilt in zip(labels, spills, strict=True) if not spilt}
+        for i, label in enumerate(labels):
+            if spills[i] and label not in classes:
+                problems[i] = "shifted"
+    return labels, problems

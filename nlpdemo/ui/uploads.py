@@ -1,62 +1,110 @@
-"""A visitor's file on its way into a tab, with a question if its columns are unclear."""
+"""A visitor's file on its way into a tab, with how it was read and the means to change that."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from nlpdemo import limits
 from nlpdemo.errors import InputError
+from nlpdemo.text import files, skips
 from nlpdemo.text.grids import Grid, read_grid
-from nlpdemo.text.tables import Table, find_header, find_texts, to_table
+from nlpdemo.text.tables import Table, find_header, to_table
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.strings import Strings
 from nlpdemo.ui.wiring import Action, Context, Wiring
 
-SHOWN_COLUMNS, SHOWN_ROWS = 12, 3
+
+@dataclass(frozen=True)
+class Upload:
+    """A file and how to read it. What is None has yet to be found, or chosen."""
+
+    file: files.File
+    labelled: bool
+    pasted: bool = False
+    text: int | None = None  # this and the next are positions, from 1
+    label: int | None = None
+    header: bool | None = None
+
+    @classmethod
+    def of(cls, path: str, labelled: bool) -> "Upload":
+        return cls(files.load(Path(path), limited=True), labelled)
 
 
 class Received:
-    """A file's cells, which stay in the visitor's memory, and the columns that they have chosen."""
+    """An upload that has been read: its table, or else the problem with its columns."""
 
-    def __init__(self, grid: Grid, labelled: bool) -> None:
-        self.sheet, self.labelled = find_header(grid, limited=True), labelled
-        self.chosen: dict[str, int | None] = {"text": None, "label": None}
-
-    def table(self) -> Table | str:
-        """The table; or, if it is unclear, the role whose column the visitor has to choose."""
+    def __init__(self, upload: Upload, grid: Grid | None = None) -> None:
+        grid = grid or read_grid(upload.file, upload.labelled)
+        self.sheet = sheet = find_header(grid, limited=True, header=upload.header)
+        self.table: Table | None = None
+        self.problem: InputError | None = None
+        text, label = upload.text, upload.label
         try:
-            return to_table(self.sheet, self.chosen["text"], self.chosen["label"], self.labelled)
+            text = sheet.find_texts(text, label) + 1
+            label = sheet.find_labels(text - 1, label) + 1 if upload.labelled else None
+            self.table = to_table(sheet, text, label, upload.labelled)
         except InputError as error:
-            if not error.code.startswith("which_"):
-                raise
-            return error.code.split("_")[1]
+            self.problem = error
+        self.upload = replace(upload, text=text, label=label)
 
-    @property
-    def text_column(self) -> int:
-        return find_texts(self.sheet, self.chosen["text"], self.chosen["label"])
+    def changed(self, picked: Mapping[str, Any]) -> "Received":
+        """After a click on a column, or on the choice of a header."""
+        upload = self.upload
+        if "header" in picked:
+            upload = replace(upload, header=bool(picked["header"]))
+        for role, other in [("text", "label"), ("label", "text")]:
+            if role in picked:
+                column = limits.check_integer(role, picked[role], 1, len(self.sheet.columns))
+                chosen: dict[str, Any] = {role: column}
+                if column == getattr(upload, other):  # the two change places
+                    chosen[other] = getattr(upload, role)
+                upload = replace(upload, **chosen)
+        return Received(upload, self.sheet.grid)
 
-    def question(self, role: str, t: Strings) -> str:
-        shown = {
-            "columns": self.sheet.columns[:SHOWN_COLUMNS],
-            "rows": self.sheet.body[:SHOWN_ROWS],
-        }
+    def note(self, t: Strings, used: int | None = None, opened: bool = False, **more: Any) -> str:
+        """`used` is how many of the texts there was room for. `opened` unfolds the choices."""
+        shown = {"sheet": self.sheet, "upload": self.upload} | more
+        if self.table is None:
+            return t.render("which_column", problem=self.problem, **shown)
+        unread = unread_rows(self.table, t, used)
         return t.render(
-            "which_column", name=self.sheet.name, role=role, chosen=self.chosen, **shown
+            "file_note", table=self.table, used=used, unread=unread, opened=opened, **shown
         )
 
 
-def receive(context: Context, slot: str, labelled: bool, grid: Grid | None = None) -> Received:
-    """The file that has just come; or the earlier one, with the column that was just picked."""
-    if not context.picked:
-        grid = grid or read_grid(Path(context.given), limited=True, labelled=labelled)
-        context.memory[slot] = Received(grid, labelled)
-    received: Received | None = context.memory.get(slot)
-    if received is None:
-        raise InputError("no_own_table")
-    received.chosen |= {
-        role: context.picked[role] for role in received.chosen if role in context.picked
+def unread_rows(table: Table, t: Strings, used: int | None = None) -> dict[str, Any]:
+    """The number of rows that were skipped, and sentences about them and about any stray cells."""
+    if (reading := table.reading) is None:
+        return {"count": 0, "skipped": [], "stray": []}
+    skipped = list(zip(table.skipped, table.reasons, strict=True))
+    skipped += [] if used is None else [(line, "no_room") for line in reading.lines[used:]]
+    stray = [(line, "stray") for line in reading.stray]
+    return {
+        "count": len(skipped),
+        "skipped": skips.describe(skipped, reading.unit, t.language),
+        "stray": skips.describe(stray, reading.unit, t.language),
     }
+
+
+def receive(context: Context, slot: str) -> Received:
+    """The file of texts that has just come; or the earlier one, read as was just chosen."""
+    if not context.picked:
+        context.memory[slot] = Received(Upload.of(context.given, labelled=False))
+    elif slot in context.memory:
+        context.memory[slot] = context.memory[slot].changed(context.picked)
+    else:
+        raise InputError("no_own_table")
+    received: Received = context.memory[slot]
     return received
+
+
+def note_about(text: str, context: Context) -> View:
+    """For a tab's `show`: how the file was read, while `text` is still what it put in the box."""
+    filled, used = context.memory.get("file_texts", (None, 0))
+    if filled != text:
+        return {"file": ""}
+    return {} if context.picked else {"file": context.memory["file"].note(context.t, used)}
 
 
 @dataclass(frozen=True)
@@ -77,20 +125,21 @@ class IntoBox:
         return wiring
 
     def work(self, form: Any, context: Context) -> Iterator[View]:
-        received = receive(context, "file", labelled=False)
-        if isinstance(table := received.table(), str):
-            yield {"file": received.question(table, context.t)}
+        received = receive(context, "file")
+        if received.table is None:
+            context.memory["file_texts"] = (getattr(form, self.box), 0)
+            yield {"file": received.note(context.t)}
             return
         lines: list[str] = []
         room = self.most_characters
-        for text in table.texts[: self.most_lines]:
+        for text in received.table.texts[: self.most_lines]:
             line = text.replace("\n", " ")
             if (room := room - len(line) - 1) < -1 and lines:
                 break
             lines.append(line)
-        del context.memory["file"]
         filled = {self.box: "\n".join(lines), **self.also}
-        note = {"file": context.t.render("file_note", table=table, used=len(lines))}
+        context.memory["file_texts"] = (filled[self.box], len(lines))
+        note = {"file": received.note(context.t, len(lines), opened=bool(context.picked))}
         yield filled | note
         for view in self.show(replace(form, **filled), Context(context.state)):
             yield view | note

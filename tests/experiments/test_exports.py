@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from datetime import datetime, time
 from pathlib import Path
 
 import openpyxl
@@ -10,9 +11,11 @@ from nlpdemo import api
 from nlpdemo.corpora import classroom
 from nlpdemo.errors import InputError, NlpdemoError
 from nlpdemo.experiments import exports
+from nlpdemo.experiments.labelling import labelled_workbook
 from nlpdemo.experiments.recipe import MODELS
-from nlpdemo.text.grids import parse_grid
-from nlpdemo.text.tables import find_header
+from nlpdemo.text.files import File
+from nlpdemo.text.grids import read_grid
+from nlpdemo.text.tables import find_header, to_table
 
 REVIEWS = classroom.table("sample-reviews-zh")
 TEXT = "房间很干净，可是太吵了"
@@ -86,16 +89,74 @@ def test_a_damaged_model_is_named(run, tmp_path, name, old, new, cause):
         api.load_classifier(path)
 
 
-def test_a_labelled_file_keeps_every_row_and_each_cell_is_text(run):
-    typed = 'id,评论\n007,=1+1\n=A1,太差了\x07\n3,\n4,"很好，\n推荐"'
-    sheet = find_header(parse_grid(typed, "a.csv"))
-    content = exports.labelled_workbook(run.model, sheet, 1, ["label", "p"])
-    page = openpyxl.load_workbook(io.BytesIO(content)).active
+def labelled(run, name, content):
+    sheet = find_header(read_grid(File(name, content), labelled=False))
+    content = labelled_workbook(run.model, sheet, to_table(sheet, labelled=False), ["label", "p"])
+    return openpyxl.load_workbook(io.BytesIO(content)).active
+
+
+def test_a_labelled_file_has_every_row_in_its_place_and_no_text_becomes_a_formula(run):
+    typed = '问卷\n\nid,评论\n007,=1+1\n=A1,太差了\x07\n,\n3,\n4,"很好，\n推荐"\n5,很好<br>\n合计,5'
+    page = labelled(run, "a.csv", typed.encode())
     assert [row[:3] for row in page.values] == [
+        ("问卷", None, None),
+        (None, None, None),
         ("id", "评论", "label"),
         ("007", "=1+1", run.predict("=1+1").label),
         ("=A1", "太差了\ufffd", "negative"),
+        (None, None, None),
         ("3", None, None),
         ("4", "很好，\n推荐", "positive"),
+        ("5", "很好<br>", "positive"),
+        ("合计", "5", None),
     ]
-    assert (page["B2"].data_type, page["A3"].data_type, page["D3"].data_type) == ("s", "s", "n")
+    assert (page["B4"].data_type, page["A5"].data_type) == ("s", "s")
+    assert page["D9"].value == round(run.predict("很好").positive, 4)
+
+
+def test_line_n_of_a_text_file_is_row_n(run):
+    page = labelled(run, "a.txt", "\n很好\n\n\n太差了\n".encode())
+    assert [row[1] for row in page.values] == [None, "positive", None, None, "negative"]
+
+
+def test_a_workbooks_dates_and_numbers_stay_so_with_their_formats(run):
+    rows = [
+        ("day", "at", "share", "paid", "room", "count", "评论"),
+        (datetime(2024, 3, 1), time(9, 30), 0.25, True, "007", 3, " 很好 "),
+        (None,) * 7,
+        (datetime(2024, 3, 2, 8), None, 1.5, False, "12", 4, "太差了"),
+    ]
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.active["A2"].number_format, book.active["C2"].number_format = "d mmm yy", "0%"
+    book.save(content := io.BytesIO())
+    page = labelled(run, "a.xlsx", content.getvalue())
+    assert [row[:7] for row in page.values] == rows
+    assert (page["A2"].number_format, page["C2"].number_format) == ("d mmm yy", "0%")
+    assert page["D2"].value is True
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["3", "-1.50", "n/a"], [3, -1.5, "n/a"]),
+        (["2024-03-01", "2024/3/2 08:30"], [datetime(2024, 3, 1), datetime(2024, 3, 2, 8, 30)]),
+        (["01/02/2024", "2024-13-45", "1e5", "+44"], None),
+        (["110101199003070011", "12"], None),
+    ],
+)
+def test_a_csvs_cell_becomes_a_number_or_a_date_only_if_nothing_is_lost(run, cells, values):
+    page = labelled(run, "a.csv", "".join(["x,评论\n", *(f"{x},很好\n" for x in cells)]).encode())
+    assert [row[0] for row in page.values] == ["x", *(values or cells)]
+
+
+def test_json_keeps_its_numbers_and_its_empty_records(run):
+    records = [{"text": "很好", "n": 2, "tags": ["a"]}, {}, {"text": "太差了", "n": 10**20}]
+    page = labelled(run, "a.json", json.dumps(records).encode())
+    assert [row[:4] for row in page.values] == [
+        ("text", "n", "tags", "label"),
+        ("很好", 2, '["a"]', "positive"),
+        (None,) * 4,
+        ("太差了", str(10**20), None, "negative"),
+    ]

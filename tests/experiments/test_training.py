@@ -22,6 +22,7 @@ from nlpdemo.experiments.comparisons import COMPARISONS, variants
 from nlpdemo.experiments.corpus import Corpus
 from nlpdemo.experiments.evaluation import Evaluation, strongest_terms
 from nlpdemo.experiments.recipe import MODELS, Recipe
+from nlpdemo.experiments.trained import Stop
 from nlpdemo.text.segmentation import quick_words
 from nlpdemo.text.tables import Table
 from tests.strategies import awkward_text
@@ -152,6 +153,35 @@ def test_stopping_or_running_out_of_time_keeps_the_best_so_far(model):
         api.train_classifier(HEADLINES, model, epochs=200, seconds=0.001).record.ended
         == "out_of_time"
     )
+
+
+@pytest.mark.parametrize("model", ["logistic", "mlp", "cnn", "lstm"])
+@pytest.mark.parametrize("steps", [1, 3, 5])
+def test_stop_at_repeats_a_stopped_run_exactly(model, steps):
+    heard = []
+
+    def stop(news):
+        heard.extend([news] * (news.stage == "training"))
+        if len(heard) == steps:
+            raise progress.WrapUp
+
+    options = {"epochs": 8, "hidden": 8, "pretrained": False}
+    token = progress.listener.set(stop)
+    run = api.train_classifier(REVIEWS, model, seconds=10**6, **options)
+    progress.listener.reset(token)
+    for decimals in (5, 3):  # an earlier version saved three
+        stop_at = round(run.record.stop.position, decimals)
+        again = api.train_classifier(REVIEWS, model, stop_at=stop_at, **options)
+        assert again.record == replace(run.record, seconds=again.record.seconds)
+        assert again.predict("great food").probabilities == run.predict("great food").probabilities
+
+
+@given(st.integers(1, 80_000), st.integers(0, 199), st.data())
+def test_a_saved_position_names_one_step_however_long_an_epoch(batches, epoch, data):
+    batch = data.draw(st.integers(1, batches))
+    stop = Stop(round(epoch + batch / batches, 5))
+    reached = [stop.is_reached(epoch + n / batches, 1 / batches) for n in (batch - 1, batch)]
+    assert reached == [False, True]
 
 
 def test_a_table_is_segmented_once_and_forgotten_with_it(monkeypatch):

@@ -31,7 +31,7 @@ def test_conll(tmp_path):
         Sentence(("Oslo", "wins"), ("B-LOC", "O")),
         Sentence(("Hi",), ("O",)),
     ]
-    path.write_bytes(gzip.compress(b"Oslo S-LOC"))
+    path.write_bytes(gzip.compress(b"Oslo X-LOC"))
     with pytest.raises(InputError, match="line 1"):
         read_conll(path)
 
@@ -50,6 +50,26 @@ def test_a_label_has_one_spelling_across_files_and_a_split_one_file(tmp_path):
     (tmp_path / "train.part2.csv").touch()
     with pytest.raises(InputError, match="several files for one split"):
         data.reviews([str(tmp_path)])
+
+
+def test_the_scripts_say_how_a_file_was_read_and_list_each_skipped_row(tmp_path, capsys):
+    rows = "".join(f"a text {i},{'AB'[i % 2]},\n" for i in range(9))
+    (tmp_path / "a.csv").write_text(f"Survey\ntext,label,\n,A\n{rows}late,\nlater,\nodd,A,cell")
+    data.reviews([str(tmp_path / "a.csv")])
+    assert capsys.readouterr().out.splitlines() == [
+        "a.csv: 10 rows from the columns ['text', 'label']; line 2 is the header: {'A': 6, 'B': 4}",
+        "a.csv: skipped. A title above the header: line 1.",
+        "a.csv: skipped. No text: line 3.",
+        "a.csv: skipped. No label: lines 13–14.",
+        "a.csv: A stray cell to the right of the table was left out, and may be the end of a text: "
+        "line 15.",
+    ]
+
+
+def test_the_scripts_take_the_choice_of_a_header(tmp_path):
+    (tmp_path / "a.csv").write_text("text\nthe first one\nthe second one")
+    assert data.passages([str(tmp_path / "a.csv")])[0] == "the first one"
+    assert data.passages([str(tmp_path / "a.csv")], Selection(header=False))[0] == "text"
 
 
 def test_a_rare_class_is_not_discarded_as_mislabelled():

@@ -16,31 +16,42 @@ ROWS = [
 ]
 UNCLEAR = (
     "问,答,甲,乙\n"
-    + "".join(f"{t},a{i},{x},{i % 3}\n" for i, (t, x) in enumerate(ROWS))
+    + "".join(f"{t},an answer {i} {MARKUP},{x},{i % 3}\n" for i, (t, x) in enumerate(ROWS))
     + "缺,a,,1"
 )
+
+
+def choose(visitor, role, name, output="file"):
+    visitor[output].locator(f"[data-role={role}]").get_by_text(name, exact=True).click()
 
 
 def test_from_an_unclear_upload_to_a_labelled_file_and_a_model_loaded_elsewhere(visit):
     visitor, other = visit("train"), visit("train")
     visitor.upload("班级.csv", UNCLEAR.encode("gbk"))
     expect(visitor["file"]).to_contain_text("Which column of 班级.csv holds the texts?")
-    visitor.click("问")
+    choose(visitor, "text", "问")
     expect(visitor["file"]).to_contain_text("holds the labels?")
-    visitor.click("甲")
-    expect(visitor["file"]).to_contain_text("1 incomplete row was skipped (line 42)")
+    choose(visitor, "label", "甲")
+    expect(visitor["file"]).to_contain_text("1 row was skipped. No label: line 42.")
     expect(visitor["about"]).to_contain_text("40 rows: 32 to learn from")
     visitor.run(attempt="好")
     expect(visitor["result"]).to_contain_text(re.compile(r"#2 .*班级\.csv.*100\.0%", re.DOTALL))
+    expect(visitor["file"]).to_contain_text("Labels are from “甲”. Line 1 is the header.")
     visitor["result"].locator("[data-pick]").first.click()
     expect(visitor["examples"]).to_contain_text(MARKUP)
     expect(visitor["working"].locator(".sum")).to_contain_text("好")
 
+    def rows(download):
+        with download.value.path().open("rb") as file:
+            return [row[:2] for row in openpyxl.load_workbook(file).active.values]
+
     with visitor.page.expect_download() as labelled:
-        visitor.upload("new.txt", "真好\n=差", "label")
-    with labelled.value.path().open("rb") as file:
-        rows = list(openpyxl.load_workbook(file).active.values)
-    assert [row[:2] for row in rows[1:]] == [("真好", "=好"), ("=差", MARKUP)]
+        visitor.upload("new.txt", "真好\n\n=差", "label")
+    assert rows(labelled) == [("真好", "=好"), (None, None), ("=差", MARKUP)]
+    visitor["download"].locator("summary").click()
+    with visitor.page.expect_download() as labelled:
+        choose(visitor, "header", "is the header", "download")
+    assert rows(labelled)[0] == ("真好", "predicted label")
     with visitor.page.expect_download() as model:
         visitor["save"].click()
     assert model.value.suggested_filename == "logistic-2.zip"
@@ -110,11 +121,18 @@ def test_a_table_that_cannot_be_used_says_why_and_loses_nothing(visit):
 def test_tfidf_and_sentiment_take_uploads(visit):
     visitor = visit("tfidf")
     visitor.upload("a.csv", UNCLEAR)
-    visitor.click("答")
+    choose(visitor, "text", "答")
     expect(visitor["map"]).to_contain_text("of 41")
     expect(visitor["file"]).to_contain_text("41 rows")
+    choose(visitor, "header", "is data")
+    expect(visitor["map"]).to_contain_text("of 42")
+    visitor.switch_to("中文")
+    expect(visitor["file"]).to_contain_text("文本取自第 2 列。 没有表头。")
+    visitor.switch_to("English")
+    visitor.settle().run(documents="other texts")
+    expect(visitor["file"]).to_be_hidden()
     visitor.open("sentiment").upload("b.csv", 'Review;id\n"i love\nit";1\nawful;2'.encode("utf-16"))
     expect(visitor.box("text")).to_have_value("i love it\nawful")
     expect(visitor["verdicts"].locator("tr")).to_have_count(3)
     visitor.upload("c.txt", "good " * 1500 + "\n" + "bad " * 1500)
-    expect(visitor["file"]).to_contain_text("room for the first 1.")
+    expect(visitor["file"]).to_contain_text("No room on this tab: line 2.")

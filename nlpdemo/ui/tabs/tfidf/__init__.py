@@ -12,7 +12,7 @@ from nlpdemo.tfidf.counting import BagOfWords, TokenRules, bag_of_words
 from nlpdemo.tfidf.weighting import IDF, TF, Scheme, TfIdf, cosines, weigh
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel
-from nlpdemo.ui.uploads import IntoBox
+from nlpdemo.ui.uploads import IntoBox, note_about
 from nlpdemo.ui.wiring import Context, Wiring
 
 SHOWN_DOCUMENTS = 8
@@ -61,8 +61,7 @@ def show(form: Form, context: Context) -> Iterator[View]:
     t, memory = context.t, context.memory
     text = limits.check_text(form.documents, limits.CORPUS_CHARACTERS)
     documents = [line.strip() for line in text.split("\n") if line.strip()]
-    if memory.get("counted", [[None]])[0][0] != documents:
-        yield {"file": ""}  # what it said was about other documents
+    yield note_about(text, context)
     rules = TokenRules(form.remove_stop_words, form.drop_single_letters)
     table = weigh(_counted(documents, rules, memory), Scheme(form.formula, form.tf, form.l2))
 

@@ -13,7 +13,7 @@ from nlpdemo.corpora import classroom
 from nlpdemo.experiments.comparisons import COMPARISONS
 from nlpdemo.experiments.recipe import FEATURES, MODELS, Recipe
 from nlpdemo.ui.panel import Panel
-from nlpdemo.ui.tabs.train import actions
+from nlpdemo.ui.tabs.train import actions, own_files, sharing
 from nlpdemo.ui.tabs.train.bench import OWN, Form
 from nlpdemo.ui.wiring import Action, Wiring
 
@@ -86,22 +86,23 @@ def build(panel: Panel) -> Wiring:
         Form,
         Action(actions.show),
         run=Action(actions.train, "training"),
-        as_shown=actions.as_shown,
-        check_shareable=actions.check_shareable,
+        as_shown=sharing.as_shown,
+        place_of=sharing.place_of,
+        check_shareable=sharing.check_shareable,
     )
     for name, button in comparisons.items():
         wiring.on([button.click], Action(partial(actions.compare, name), "training"))
     wiring.on([attempt.submit, classify.click], Action(actions.try_text, tells="working"))
     wiring.on([data.input], Action(actions.choose_data, "data", clears=["about"]))
-    own_data = Action(actions.take_table, "data", clears=["file"], draws=["about", "file", "data"])
+    own_data = Action(own_files.take_upload, "data", draws=["about", "file", "data"])
     wiring.on([upload.upload], own_data, given=upload)
-    wiring.on_pick(["file"], own_data)
-    wiring.on([paste.click], replace(own_data, work=actions.take_pasted), given=pasted)
+    wiring.on_pick(["file"], replace(own_data, work=own_files.change_table))
+    wiring.on([paste.click], replace(own_data, work=own_files.take_pasted), given=pasted)
     open_paste.click(None, js=_TOGGLE_PASTING, api_visibility="private")
-    wiring.on([load.upload], Action(actions.load_model, "keep", tells="download"), given=load)
-    labelling = Action(actions.label_file, "labelling", tells="download")
+    wiring.on([load.upload], Action(own_files.load_model, "keep", tells="download"), given=load)
+    labelling = Action(own_files.label_file, "labelling", tells="download")
     for event in (
-        wiring.on([save.click], Action(actions.save_model, "keep", tells="download")),
+        wiring.on([save.click], Action(own_files.save_model, "keep", tells="download")),
         wiring.on([label.upload], labelling, given=label),
         wiring.on_pick(["download"], labelling),
     ):

@@ -11,11 +11,12 @@ from nlpdemo.experiments.evaluation import strongest_terms
 from nlpdemo.experiments.recipe import NEURAL, Recipe
 from nlpdemo.experiments.trained import TrainedClassifier
 from nlpdemo.experiments.training import Curve
-from nlpdemo.text.tables import Table
 from nlpdemo.ui import training_plots
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.strings import Strings
 from nlpdemo.ui.tabs.train.bench import Bench
+from nlpdemo.ui.tabs.train.sharing import lines_for_code
+from nlpdemo.ui.uploads import unread_rows
 
 SHOWN_ADDENDS = 10
 
@@ -24,10 +25,10 @@ def everything(bench: Bench, t: Strings) -> View:
     if not bench.runs:
         return {}
     run = bench.run
-    titles = {number: title(other.recipe, t) for number, other in bench.runs.items()}
+    titles = {number: title(other.recipe, t) for number, other in bench.entries.items()}
     view = working(run, bench.attempt, t) | {
         "runs": t.render("train_runs", bench=bench, titles=titles, most=limits.RUNS),
-        "ranking": training_plots.runs(bench.runs, t),
+        "ranking": training_plots.runs(dict(sorted(bench.runs.items())), t),
     }
     if not bench.training:
         view["curves"] = training_plots.curves(run.record.curve, run.record.best, run.recipe, t)
@@ -80,13 +81,30 @@ def working(run: TrainedClassifier, text: str | None, t: Strings) -> View:
 
 
 def about(corpus: Corpus, t: Strings) -> View:
-    return {"about": t.render("train_data", corpus=corpus, most=limits.MODEL_CHARACTERS)}
+    shown = {"corpus": corpus, "unread": unread_rows(corpus.table, t)}
+    return {"about": t.render("train_data", most=limits.MODEL_CHARACTERS, **shown)}
 
 
-def download(name: str, content: bytes, t: Strings, table: Table | None = None) -> View:
+def table_note(bench: Bench, t: Strings, opened: bool = False, then: str = "") -> View:
+    """How the visitor's table was read, with their other tables beside it."""
+    assert bench.opened
+    file, known = bench.opened.upload.file, [upload.file for upload in bench.uploads]
+    too_long_for_code = bench.opened.upload.pasted and not lines_for_code(bench.opened.upload)
+    note = bench.opened.note(
+        t,
+        opened=opened,
+        then=then,
+        tables=[other.name for other in known],
+        current=known.index(file),
+        copy=base64.b64encode(file.content).decode() if too_long_for_code else "",
+    )
+    return {"file": note}
+
+
+def download(name: str, content: bytes, t: Strings, about: str = "") -> str:
     """The file is in the link itself, so it is on no disk where someone else could ask for it."""
     data = base64.b64encode(content).decode()
-    return {"download": t.render("download", name=name, data=data, size=len(content), table=table)}
+    return t.render("download", name=name, data=data, size=len(content), about=about)
 
 
 def title(recipe: Recipe, t: Strings) -> str:

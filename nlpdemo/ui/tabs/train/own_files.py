@@ -1,0 +1,83 @@
+"""The Train tab's buttons for a visitor's files: a table, a saved model, and a file to label."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from nlpdemo import limits
+from nlpdemo.errors import InputError
+from nlpdemo.experiments import exports
+from nlpdemo.experiments.labelling import labelled_workbook
+from nlpdemo.text import files
+from nlpdemo.ui import uploads
+from nlpdemo.ui.jobs import View
+from nlpdemo.ui.tabs.train import views
+from nlpdemo.ui.tabs.train.bench import OWN, Form, bench_of
+from nlpdemo.ui.uploads import Received, Upload
+from nlpdemo.ui.wiring import Context
+
+
+def take_upload(form: Form, context: Context) -> Iterator[View]:
+    yield from _take(Received(Upload.of(context.given, labelled=True)), form, context)
+
+
+def take_pasted(form: Form, context: Context) -> Iterator[View]:
+    text = limits.check_text(context.given, limits.CORPUS_CHARACTERS)
+    file = files.pasted(text, context.t("train.pasted_name"))
+    yield from _take(Received(Upload(file, labelled=True, pasted=True)), form, context)
+
+
+def change_table(form: Form, context: Context) -> Iterator[View]:
+    """A click on a column, on the choice of a header, or on an earlier table."""
+    bench = bench_of(context)
+    if bench.opened is None:
+        raise InputError("no_own_table")
+    if "table" in context.picked:
+        at = limits.check_integer("table", context.picked["table"], 0, len(bench.uploads) - 1)
+        yield from _take(bench.read(bench.uploads[at]), form, context)
+    else:
+        yield from _take(bench.opened.changed(context.picked), form, context, opened=True)
+
+
+def _take(received: Received, form: Form, context: Context, opened: bool = False) -> Iterator[View]:
+    """A table that cannot be trained on leaves the earlier one in use."""
+    bench, t = bench_of(context), context.t
+    bench.open_table(received)
+    if received.table is None:
+        yield views.table_note(bench, t)
+        return
+    try:
+        corpus = bench.corpus(received.upload, form.seed)
+    except InputError:
+        yield views.table_note(bench, t, opened=True)  # other columns may do
+        raise
+    bench.own = received
+    note = views.table_note(bench, t, opened=opened, then=t("train.ready"))
+    yield views.about(corpus, t) | note | {"data": OWN}
+
+
+def save_model(_: Form, context: Context) -> Iterator[View]:
+    bench = bench_of(context)
+    name = f"{bench.run.recipe.model}-{bench.shown}.zip"
+    yield {"download": views.download(name, exports.pack(bench.run), context.t)}
+
+
+def load_model(_: Form, context: Context) -> Iterator[View]:
+    bench, file = bench_of(context), files.load(Path(context.given), limited=True)
+    bench.check_room(file)
+    bench.add(exports.unpack(file), file)
+    loaded = context.t("train.loaded", name=file.name, number=bench.shown)
+    note = context.t.render("notice", message=loaded, calm=True)
+    yield views.everything(bench, context.t) | {"download": note}
+
+
+def label_file(_: Form, context: Context) -> Iterator[View]:
+    bench, t = bench_of(context), context.t
+    run, number = bench.run, bench.shown
+    received = uploads.receive(context, "to_label")
+    link = ""
+    if table := received.table:
+        headings = [t("train.predicted"), t("train.probability")]
+        content = labelled_workbook(run.model, received.sheet, table, headings)
+        name = f"{table.name.partition('.')[0]}-{t('train.labelled_name')}.xlsx"
+        link = views.download(name, content, t, t("train.labelled", number=number))
+    yield {"download": link + received.note(t, opened=bool(context.picked))}
