@@ -39,7 +39,7 @@ def find_delimiter(text: str, prose: bool) -> str | None:
     for names in (2, 1):
         for delimiter, rows in cuts.items():
             heads = rows[:1] if prose and names == 1 else rows
-            if any(_is_header(cells, rows, names) for cells in heads):
+            if any(_is_header(cells, rows, names, prose) for cells in heads):
                 return delimiter
     for delimiter in "\t" if prose else "\t;,|":
         widths = [len(cells) for cells in cuts[delimiter]]
@@ -70,11 +70,11 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
     return ((n, line.removesuffix("\n")) for n, line in enumerate(io.StringIO(text), 1))
 
 
-def _is_header(cells: list[str], rows: list[list[str]], names: int) -> bool:
-    """One known name could be chance, so then most rows must be as wide as this one."""
+def _is_header(cells: list[str], rows: list[list[str]], names: int, prose: bool) -> bool:
+    """One known name could be chance, and in prose two. Most rows must then be as wide."""
     if len(cells) < 2 or known_names(cells) < names:
         return False
-    return names == 2 or Counter(map(len, rows))[len(cells)] > len(rows) / 2
+    return (names == 2 and not prose) or Counter(map(len, rows))[len(cells)] > len(rows) / 2
 
 
 def _quoted(text: str, delimiter: str, name: str) -> Lines:

@@ -18,6 +18,7 @@ from nlpdemo import limits
 from nlpdemo.errors import InputError
 
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "cp1252", "gb18030", "cp950"]  # a tie goes to the first
+_JUDGED_BYTES = 4_000_000  # judging takes some 17 times as much memory
 _COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".xz": lzma.open, ".bz2": bz2.open}
 
 
@@ -46,7 +47,7 @@ class File:
         readings = charset_normalizer.from_bytes(
             data,
             steps=1,  # the library's five short samples can miss the only ’ in a file
-            chunk_size=min(len(data), limits.UPLOAD_BYTES),
+            chunk_size=min(len(data), _JUDGED_BYTES),
             threshold=math.inf,
             cp_isolation=_ENCODINGS,
             preemptive_behaviour=False,  # "charset=gbk" in a text says nothing about the file

@@ -64,9 +64,14 @@ def _in_one_column(grid: Grid, wanted: list[list[str]]) -> FirstRow:
         set_apart = row.place > grid.rows[i - 1].place + 1
         if called(row.cells, wanted) or (set_apart and called(row.cells, TEXT[:1])):
             return FirstRow(i, True)
-    below = columns.contents(row.cell(0) for row in grid.rows[1:])
-    named = not grid.prose and below and below.kind == "words" and _ends_in_a_name(first[0])
-    return FirstRow(0, bool(named), guessed=bool(named))
+    below = [row.cell(0) for row in grid.rows[1 : columns.JUDGED_CELLS]]
+    column = columns.contents(below)
+    if grid.prose or column is None or column.kind != "words":
+        return FirstRow(0, False)
+    is_word = first[0].replace("_", "").isalnum()
+    stands_out = is_word and 2 * columns.length(first[0]) < min(map(columns.length, below))
+    named = stands_out or _ends_in_a_name(first[0])
+    return FirstRow(0, named, guessed=named)
 
 
 def _is_data(above: list[Row], below: list[Row]) -> bool:
@@ -77,20 +82,21 @@ def _is_data(above: list[Row], below: list[Row]) -> bool:
 def _votes(row: Row, below: list[Row]) -> list[int]:
     """For each cell: above 0 if it looks like its column's name, below 0 if like its values."""
     others = [other for other in below[: columns.JUDGED_CELLS] if other.cells != row.cells]
+    below_each = [[other.cell(i) for other in others] for i in range(len(row.cells))]
+    found = [columns.contents(cells) for cells in below_each]
+    longest = max((x.length for x in found if x and x.kind == "words"), default=0)
     numbered = row.cells in ([str(i) for i in range(len(row.cells))], _indexed(len(row.cells)))
-    if numbered and len(row.cells) > 1:  # as pandas writes columns that have no names
-        found = (columns.contents(other.cell(i) for other in others) for i in range(len(row.cells)))
-        if any(column and column.kind == "words" for column in found):
-            return [SURE]
-    return [_vote(cell, [other.cell(i) for other in others]) for i, cell in enumerate(row.cells)]
+    if numbered and len(row.cells) > 1 and longest:  # as pandas writes columns that have no names
+        return [SURE]
+    return [_vote(*column, longest) for column in zip(row.cells, below_each, found, strict=True)]
 
 
 def _indexed(width: int) -> list[str]:
     return ["", *map(str, range(width - 1))]
 
 
-def _vote(cell: str, below: list[str]) -> int:
-    column, name = columns.contents(below), spelling(cell)
+def _vote(cell: str, below: list[str], column: columns.Contents | None, longest: float) -> int:
+    name = spelling(cell)
     if column is None or name in _MISSING:
         return SURE if known_names([cell]) else 0
     if name in map(spelling, below):
@@ -108,7 +114,10 @@ def _vote(cell: str, below: list[str]) -> int:
     if column.repeats:
         return SURE if asks or _ends_in_a_name(cell) else -1 if is_sentence else 1
     short = columns.length(cell) <= min(column.length / 2, 20) and not is_sentence
-    return 1 if short or _ends_in_a_name(cell) else 0 if asks else -1
+    if short or _ends_in_a_name(cell):
+        return 1
+    # In a column of people's names, the header "author" looks like any other cell.
+    return 0 if asks or 2 * column.length < longest else -1
 
 
 def _shape(cell: str) -> str:

@@ -135,16 +135,19 @@ def _under_header(grid: Grid, asked: list[str], header: bool | None) -> Sheet:
         skipped += [(row.line, "title") for row in grid.rows[: found.index]]
         skipped += [(first.line, "guessed_header")] if found.guessed and header is None else []
         skipped += [(row.line, "repeated_header") for row in below if row.cells == first.cells]
-    if len(first.cells) > 1 and body and _is_total(body[-1]):
+    if len(first.cells) > 1 and body and _is_total(body[-1], body[:-1]):
         body, skipped = body[:-1], [*skipped, (body[-1].line, "total")]
     return Sheet(grid, first, first if has_header else None, body, skipped)
 
 
-def _is_total(row: Row) -> bool:
-    """The word alone does not tell: Total is also a company. The rest must be figures."""
-    word, *rest = filter(None, row.cells)
-    figures = (kind_of(cell) == "figure" or _COUNT.fullmatch(cell) for cell in rest)
-    return bool(_TOTAL.fullmatch(spelling(word))) and all(figures)
+def _is_total(row: Row, above: list[Row]) -> bool:
+    """The word alone does not tell: Total is also a company. The rest must be new figures."""
+    (_, word), *rest = [(i, cell) for i, cell in enumerate(row.cells) if cell]
+    if not _TOTAL.fullmatch(spelling(word)):
+        return False
+    figures = all(kind_of(cell) == "figure" or _COUNT.fullmatch(cell) for _, cell in rest)
+    seen = [any(other.cell(i) == cell for other in above) for i, cell in rest]
+    return figures and not (seen and all(seen))
 
 
 def _labels(sheet: Sheet, positions: list[int]) -> tuple[list[str], list[str]]:

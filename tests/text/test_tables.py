@@ -327,6 +327,17 @@ def test_a_header_needs_no_known_names(read, header):
     assert (table.texts, table.columns, table.reading.header) == (SENTENCES, list(header), 1)
 
 
+def test_a_single_columns_own_name_is_listed_and_a_line_of_prose_is_never_a_header(read):
+    table = read("\n".join(["Passage", *SENTENCES]), labelled=False)
+    assert (table.texts, skips(table)) == (SENTENCES, {1: "guessed_header"})
+    lines = ["Passage", "Title, label", *SENTENCES]
+    assert read("\n".join(lines), "a.txt", labelled=False).texts == lines
+
+
+def test_the_text_total_with_an_ordinary_label_is_data(read):
+    assert read("text,label\nfine,1\nawful,0\nTotal,1").texts == ["fine", "awful", "Total"]
+
+
 def test_a_row_that_may_be_either_is_listed_and_the_user_can_say_which(read):
     content = delimited([("Opinion", "mood"), *SAID])
     assert skips(read(content)) == {1: "guessed_header"}
@@ -357,7 +368,8 @@ def test_a_line_that_is_only_a_columns_name_is_a_text(read, word, name, at):
         (("file", "what it says"), "{}.txt"),
         (("编号", "段落"), "{}"),
         (("day", "entry"), "2024-03-0{}"),
-        (("name", "essay"), "{}"),
+        (("author", "essay"), "Ann Lee"),
+        (("author", "essay"), "Ann {} Lee"),
     ],
 )
 def test_a_header_is_not_one_of_the_documents(read, header, key):
@@ -477,7 +489,7 @@ def test_no_line_vanishes(rows, name, header, columns, labelled):
     except InputError as error:
         assert error.message("zh")
         return
-    told = [*table.reading.lines, *table.skipped, *filter(None, [table.reading.header])]
+    told = [*table.reading.lines, *table.skipped, *{table.reading.header} - {None, *table.skipped}]
     filled = {number for number, line in enumerate(lines, 1) if line.strip(",\t")}
     assert len(told) == len(set(told)) and set(told) >= filled
     assert len(table.texts) == len(table.reading.lines)
