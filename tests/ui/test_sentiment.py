@@ -12,6 +12,7 @@ from nlpdemo.errors import InputError
 from nlpdemo.ui import course
 from nlpdemo.ui.page import TabState
 from nlpdemo.ui.shell import TABS
+from tests.ui.test_snippets import missing, played, results
 
 REVIEW = (
     "The first chapter is delightful, and the drawings are lovely. I laughed out loud twice on the "
@@ -76,6 +77,27 @@ def test_a_line_is_shown_whole_and_explained_on_a_click_without_judging_the_rest
     assert (
         "influence" not in draw("sentiment", state=state, picked={"line": 2}, **fields)["verdicts"]
     )
+
+
+@pytest.mark.parametrize(
+    ("fields", "clicks"),
+    [
+        ({"text": REVIEW}, [{"start": 0, "end": 3}]),
+        ({"text": " ".join(f"Day {i} was good." for i in range(20))}, [{"start": 40, "end": 41}]),
+        ({"text": "so so good " * 30}, []),
+        ({"text": "i love it\nОтличный фильм\n很差", "read_as": "lines"}, [{"line": 2}]),
+        ({"text": "i love it\nОтличный фильм", "read_as": "lines"}, [{"line": 1}]),
+        (
+            {"text": "ok\n" + REVIEW.replace("\n", " "), "read_as": "lines"},
+            [{"line": 1}, {"line": 1, "start": 0, "end": 3}],
+        ),
+    ],
+    ids=["sentence", "groups", "repeats", "line", "refused line", "sentence of a line"],
+)
+def test_the_link_and_the_code_keep_what_was_clicked(screen, fields, clicks):
+    shown = played(screen, "sentiment", fields, clicks)
+    assert results(shown.follow_link()) == results(shown)
+    assert missing(shown.tool("code"), shown) == []
 
 
 def test_a_lesson_from_before_the_choice_still_reads_line_by_line(wirings, tmp_path):
