@@ -70,7 +70,6 @@ def test_a_line_is_shown_whole_and_explained_on_a_click_without_judging_the_rest
     monkeypatch.delattr(api, "sentiment")
     view = draw("sentiment", state=state, picked=picks(closed)[1], **fields)
     assert html.escape(long) in view["verdicts"] and len(opened(view["verdicts"])) == 2
-    assert "file" not in view  # so the note about an upload stays
     sentence = next(x for x in picks(view["verdicts"]) if "start" in x)
     table = draw("sentiment", state=state, picked=sentence, **fields)["verdicts"]
     assert [x[:17] for x in opened(table)] == ["The first chapter"] * 2

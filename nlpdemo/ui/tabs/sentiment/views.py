@@ -16,6 +16,7 @@ from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import text_language
 from nlpdemo.ui.recent import recent
 from nlpdemo.ui.strings import Strings
+from nlpdemo.ui.uploads import note_about
 from nlpdemo.ui.wiring import Context
 
 
@@ -48,8 +49,7 @@ def show(form: Form, context: Context) -> Iterator[View]:
     lines, language = lines_of(text), text_language(form.language)
     if form.read_as == "lines":
         limits.check_count(len(lines), limits.SENTIMENT_LINES, "too_many_lines")
-    if not context.picked:  # a click in a file's table leaves the note about the file
-        yield {"file": ""}
+    yield note_about(text, context)
     if form.read_as == "lines" and len(lines) > 1:
         yield from _each_line(lines, language, context)
     else:
