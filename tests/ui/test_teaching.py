@@ -51,6 +51,8 @@ def test_the_code_and_the_downloads(visit):
     visitor = visit("sentiment")
     visitor.run(text='=HYPERLINK("x") is a good film\n这部电影很好')
     expect(visitor["verdicts"]).to_contain_text("HYPERLINK")
+    visitor.settle().click("Judge each line")
+    expect(visitor["verdicts"].locator("table")).to_be_visible()
     visitor.settle().click("Show the code")
     expect(visitor["dialog"].locator("pre")).to_contain_text("""['=HYPERLINK("x") is a good""")
     visitor.page.keyboard.press("Escape")
@@ -169,6 +171,7 @@ def test_a_link_opens_the_chosen_head_and_a_steered_text_despite_later_edits(vis
     second = follow_link()
     expect(second["result"].locator("h2").nth(1)).to_have_text("Layer 3, head 5")
     expect(second["working"]).to_have_text(first["working"].text_content())
+    second.page.close()
 
     first.open("generation")["story"].locator("[role=button]").nth(2).click()
     first.settle()["bars"].locator("button[aria-pressed=false]").first.click()
