@@ -41,6 +41,7 @@ CLICKED = [
     ("generation", {"prompt": "The library opens at"}, [{"at": 0, "rival": 767}, {"at": 2}]),
     ("generation", OWN_NGRAM | {"smoothing": "none"}, [{"at": 1, "rival": 4}]),  # 4 is "c"
     ("generation", OWN_NGRAM | {"smoothing": "none"}, [{"at": 1, "rival": 1}]),  # 1 is the end
+    ("sentiment", {"read_as": "lines", "text": "A fine film.\nA dull book."}, [{"line": 1}]),
 ]
 OTHERS = [
     ("vectors", {"own": True, "question": "neighbors", "word": "cat", "epoch": 2}, []),
@@ -125,8 +126,7 @@ def test_the_code_prints_and_the_link_draws_what_the_page_shows(screen, tab, fie
     boxes = [name for name, value in shown.fields.items() if isinstance(value, str)]
     shown.fields |= {name: "edited" for name in boxes if shown.panel.is_typed(name)}
     assert results(shown.follow_link()) == results(shown)
-    if tab not in ("tokens", "tfidf"):  # their code prints more than the page has room for
-        assert missing(shown.tool("code"), shown) == []
+    assert missing(shown.tool("code"), shown) == []
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from nlpdemo import limits
 from nlpdemo.text.segmentation import MODES
 from nlpdemo.tokenization import pipeline
 from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Panel
+from nlpdemo.ui.panel import Fields, Panel
 from nlpdemo.ui.tabs.tokens import views
 from nlpdemo.ui.tabs.tokens.views import Form
 from nlpdemo.ui.wiring import Context, Wiring
@@ -40,7 +40,12 @@ def build(panel: Panel) -> Wiring:
             panel.field(gr.Radio, "unit", pipeline.UNITS)
             panel.field(gr.Slider, "n", minimum=1, maximum=pipeline.LONGEST_NGRAM, step=1, value=2)
     panel.explanation()
-    return Wiring(panel, Form, show, writes=["merges"], places=["sentence"])
+    return Wiring(panel, Form, show, writes=["merges"], places=["sentence"], uses=uses)
+
+
+def uses(fields: Fields) -> set[str]:
+    own = {"merges": {"merges"}, "lattice": {"dictionary"}}
+    return {"view", "text", *own.get(fields["view"], fields.keys() - {"merges"})}
 
 
 def show(form: Form, context: Context) -> Iterator[View]:

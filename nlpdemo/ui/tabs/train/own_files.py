@@ -74,6 +74,7 @@ def label_file(_: Form, context: Context) -> Iterator[View]:
     bench, t = bench_of(context), context.t
     run, number = bench.run, bench.shown
     received = uploads.receive(context, "to_label")
+    yield {}  # the upload is deleted at the first view, and labelling may take minutes
     link = ""
     if table := received.table:
         headings = [t("train.predicted"), t("train.probability")]
