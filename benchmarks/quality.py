@@ -98,5 +98,4 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
-    os.environ.setdefault(settings.FLOAT32, "1")  # benchmarks.agreement compares the fast path
     exit_on_error(main)

@@ -43,6 +43,11 @@ def parser(script: str, description: str | None) -> argparse.ArgumentParser:
     add("--data", nargs="+", metavar="SOURCE", help="names, files or Hub ids; default: our own")
     add("--text-column", metavar="NAME", help="default: found by its name")
     add("--label-column", metavar="NAME", help="default: found by its name")
+    add(
+        "--header",
+        action=argparse.BooleanOptionalAction,
+        help="whether a table's first row is one; default: found from its cells",
+    )
     add("--data-config", metavar="NAME", help="a subset of a Hub data set")
     add("--data-terms", metavar="TEXT", help="the licence of your data, for the card")
     add("--max-samples", type=positive, metavar="N", help="use N rows of each split at most")

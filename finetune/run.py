@@ -48,7 +48,9 @@ def start(
 
     store.replacements_used.clear()
     args.program, args.argv = flags.prog, argv
-    args.selection = Selection(args.text_column, args.label_column, args.data_config)
+    args.selection = Selection(
+        args.text_column, args.label_column, args.data_config, header=args.header
+    )
     args.checkpoints = Path(f"{args.output.resolve()}.checkpoints")
     args.draft = args.checkpoints / "model"  # the model is made here, and moved when complete
     if is_writer():

@@ -21,7 +21,6 @@ class Encoded:
 class LanguageModel(Protocol):
     context: int  # how many tokens it can be given at once
     parameters: int
-    eight_bit: bool = False
     end_token: int | None
     unknown_token: int | None
     unwritable: list[int]  # tokens that stand for no text, such as <unk>, and so are never drawn

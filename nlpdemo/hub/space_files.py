@@ -21,7 +21,6 @@ ALLOWED = (
     "ui/tabs/*/snippet.jinja",
     "ui/tabs/*/examples.toml",
     "ui/share-1.txt",
-    "models/engine/agreement.json",
     "ui/templates/*.html",
     "ui/static/*.css",
     "ui/static/*.js",

@@ -6,8 +6,7 @@ import regex
 
 from nlpdemo.limits import WORD_CHARACTERS
 from nlpdemo.text.patterns import WORD
-from nlpdemo.text.sentences import WORD_OR_ABBREVIATION
-from nlpdemo.text.sentences import sentences as sentences
+from nlpdemo.text.sentences import WORD_OR_ABBREVIATION, sentences
 from nlpdemo.text.spans import Span
 
 _AFFIX = regex.compile(r"(?<=^[@#])(?=\w)|(?<=\w)(?='(?:s|d|ll|re|ve)$)", regex.IGNORECASE)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from nlpdemo.text.patterns import HAN, narrow
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.patterns import HAN
 
 # A name of the first rank settles it. One of the second counts only if no other column would fit.
 TEXT = (
@@ -28,7 +29,7 @@ _FIGURE = re.compile(r"[\W\d]*\d[\W\d年月日时時分秒]*(?:[AP]M)?")
 
 
 def spelling(name: str) -> str:
-    return narrow(name).strip().casefold()
+    return normalise(name).text.strip().casefold()
 
 
 def called(header: Sequence[str], names: Sequence[Sequence[str]]) -> list[int]:

@@ -35,14 +35,6 @@ WORD = regex.compile(
     regex.VERBOSE | regex.V1,
 )
 
-_NARROW = {code + 0xFEE0: code for code in range(0x21, 0x7F) if chr(code).isalnum()}
-_FOLD = _NARROW | {ord("’"): ord("'"), ord("．"): ord("."), ord("％"): ord("%")}
-
-
-def narrow(text: str) -> str:
-    """Full-width letters and digits as ASCII (３８０ as 380). Every offset stays valid."""
-    return text if text.isascii() else text.translate(_FOLD)
-
 
 def split_list(text: str) -> list[str]:
     """The items of a list typed with spaces, commas or semicolons, in either language."""

@@ -50,6 +50,11 @@ class Context:
         )
         return self.placed[name]
 
+    def span_in(self, text: str) -> tuple[int, int] | None:
+        """Where the part of the text that was clicked starts and ends, if one was."""
+        start, end = (self.place(name, len(text) + 1) for name in ("start", "end"))
+        return (start, end) if start < end else None
+
     @property
     def memory(self) -> dict[str, Any]:
         """This visitor's, for this tab."""

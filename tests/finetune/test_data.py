@@ -1,6 +1,9 @@
 import gzip
 import io
+import re
 import threading
+from itertools import product
+from pathlib import Path
 
 import datasets
 import pytest
@@ -123,13 +126,27 @@ def test_sst2_is_tested_on_its_validation_file_and_validated_on_unseen_phrases(
     assert not any(row.text in held.text for row in splits.train for held in splits.validation)
 
 
+def every_sentence(grammar):
+    """All that the grammar can write, whichever of them a seed draws."""
+    for topic in grammar["topics"]:
+        patterns = grammar["patterns"][topic["patterns"]]
+        words = f"{topic['negative']}|{topic['positive']}".split("|")
+        for pattern in f"{patterns['keep']}|{patterns['flip']}".split("|"):
+            opposites = words if "{opposite}" in pattern else [""]
+            for subject, word, opposite in product(topic["subjects"].split("|"), words, opposites):
+                yield pattern.format(subject=subject, word=word, opposite=opposite)
+
+
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_the_everyday_checks_are_not_in_training(language):
-    (splits,) = data.reviews([f"everyday-{language}"])
-    assert splits.test == everyday.splits(language)["test"]
-    assert not {fingerprint(r.text) for r in splits.train} & {
-        fingerprint(r.text) for r in splits.test
-    }
+def test_the_everyday_grammar_cannot_write_a_sentence_that_a_model_is_checked_on(language):
+    written = {fingerprint(text) for text in every_sentence(everyday.read_grammar(language))}
+    splits = everyday.splits(language)
+    assert {fingerprint(row.text) for row in splits["train"]} <= written
+    checks = [row.text for row in splits["validation"] + splits["test"]]
+    source = (Path(__file__).parents[1] / "test_real_models.py").read_text("utf-8")
+    quoted = re.findall(r'"([^"\n]+)"', source)
+    checks += [text for text in quoted if not text.endswith(" ")]  # those are repeated, as filler
+    assert [text for text in checks if fingerprint(text) in written] == []
 
 
 def test_texts_that_all_open_alike_are_not_taken_for_copies(tmp_path):

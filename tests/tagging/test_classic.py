@@ -18,8 +18,9 @@ from nlpdemo.tagging.bio import impossible
 from nlpdemo.tagging.crf import Crf, write_crf
 from nlpdemo.tagging.features import describe, features, shape
 from nlpdemo.tagging.hmm import Counts, Hmm, Lookup
-from nlpdemo.tagging.units import sentences, tagging_units, treebank_words
+from nlpdemo.tagging.units import tagging_units, treebank_words
 from nlpdemo.tagging.viterbi import Lattice, marginals, viterbi
+from nlpdemo.text.sentences import sentences
 from tests.strategies import awkward_text
 
 TAGS = ["B-PER", "I-PER", "O"]

@@ -201,9 +201,3 @@ def test_own_vectors_answer_like_the_shipped_ones(draw):
     view = draw("vectors", own=True, question="neighbors", word="cat")
     assert re.findall("<bdi>(.*?)</bdi>", view["ranking"])[0] in ("dog", "fox")
     assert "Your own vectors" in view["about"]
-
-
-def test_an_eight_bit_answer_says_how_far_it_can_be_off(draw):
-    for tab, output in [("entities", "result"), ("generation", "story")]:
-        assert re.search(r"8-bit weights.*within \d+\.\d points", draw(tab)[output])
-    assert "8-bit" not in draw("generation", prompt="这家酒店", length=2)["story"]

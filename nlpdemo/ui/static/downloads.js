@@ -14,7 +14,7 @@ const cell = (node) => {
   return `"${(/^[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text).replaceAll('"', '""')}"`;
 };
 const rowsOf = (table) => {
-  if (table.rows) return [...table.rows].map((row) => [...row.cells]);
+  if (table.rows) return [...table.rows].filter((row) => !row.matches(".reasons")).map((row) => [...row.cells]);
   const cells = [...table.children].filter((x) => !x.matches(".bar")); // a ranking: name, bar, figure
   return cells.flatMap((x, i) => (i % 2 ? [] : [[x, cells[i + 1]]]));
 };

@@ -117,7 +117,6 @@ class Request:
             "name": entry.name if entry else f"{getattr(model, 'n', '')}-gram",
             "parameters": model.parameters,
             "context": model.context,
-            "rounded": f"lm-gpt2-{self.language}" if model.eight_bit else None,
             "tokens": manifest.training.get("tokens", 0) if manifest else 0,
             "scores": store.scores(entry) if entry else [],
         }

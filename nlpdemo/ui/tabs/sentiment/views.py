@@ -57,7 +57,7 @@ def show(form: Form, context: Context) -> Iterator[View]:
 
 
 def _one_text(text: str, language: str, context: Context) -> Iterator[View]:
-    t, place = context.t, _place(text, context)
+    t, place = context.t, context.span_in(text)
     verdicts: dict[str, Verdict] = {}
     problems: dict[str, str] = {}
     reasons: dict[str, Attribution] = {}
@@ -111,17 +111,11 @@ def _each_line(texts: list[str], language: str | None, context: Context) -> Iter
     languages = sorted({verdict.language for line in lines for verdict in line.verdicts})
     yield {"scoreboard": _scoreboard([(model, x) for x in languages for model in MODELS], t)}
     if opened >= 0:
-        text, place = texts[opened], _place(texts[opened], context)
+        text, place = texts[opened], context.span_in(texts[opened])
         for model, verdict in zip(MODELS, lines[opened].verdicts, strict=False):
             yield {} if place else table()
             reasons[model] = _explain(text, model, verdict, place)
     yield table()
-
-
-def _place(text: str, context: Context) -> Place | None:
-    """The part of the text that was clicked. Both models open it, so that they can be compared."""
-    start, end = (context.place(name, len(text) + 1) for name in ("start", "end"))
-    return (start, end) if start < end else None
 
 
 def _explain(text: str, model: str, verdict: Verdict, place: Place | None) -> Attribution:

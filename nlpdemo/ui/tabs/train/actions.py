@@ -19,9 +19,8 @@ REDRAW_SECONDS = 0.5  # of the live curves
 
 def show(form: Form, context: Context) -> Iterator[View]:
     bench, picked = bench_of(context), context.picked
-    if not (
-        drawn_before := bool(bench.runs or bench.training)
-    ):  # the page has just opened, perhaps from a link
+    drawn_before = bool(bench.runs or bench.training)
+    if not drawn_before:  # the page has just opened, perhaps from a link
         seconds = replay_seconds() if "ended" in picked else settings.training_seconds()
         yield from _train_each([form.recipe()], form, context, seconds, sharing.stop_of(picked))
     if "cell" in picked:
@@ -30,6 +29,8 @@ def show(form: Form, context: Context) -> Iterator[View]:
             case [int(truth), int(answer)] if 0 <= truth < size and 0 <= answer < size:
                 bench.cell = None if bench.cell == (truth, answer) else (truth, answer)
         yield views.result(bench, context.t)
+    elif "start" in picked:
+        yield views.working(bench.run, bench.attempt, context.t, context.span_in(bench.attempt))
     elif isinstance(picked.get("run"), int) and picked["run"] in bench.entries:
         bench.open_run(picked["run"])
         yield views.everything(bench, context.t)

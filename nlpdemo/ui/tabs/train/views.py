@@ -3,7 +3,7 @@
 import base64
 
 from nlpdemo import limits
-from nlpdemo.classification.attribution import leave_one_out
+from nlpdemo.classification.attribution import Place, leave_one_out
 from nlpdemo.classification.bag import BagClassifier
 from nlpdemo.classification.protocol import BAG_MODELS
 from nlpdemo.experiments.corpus import Corpus
@@ -61,13 +61,15 @@ def under_way(curve: Curve, recipe: Recipe, data: str, t: Strings) -> View:
     }
 
 
-def working(run: TrainedClassifier, text: str | None, t: Strings) -> View:
+def working(
+    run: TrainedClassifier, text: str | None, t: Strings, place: Place | None = None
+) -> View:
     """The answer for the visitor's text with its reasons, beside each class's strongest terms."""
     verdict = total = reasons = None
     if text and not limits.is_blank(text) and len(text) <= limits.MODEL_CHARACTERS:
         verdict = run.predict(text)
         total = run.model.explain(text) if isinstance(run.model, BagClassifier) else None
-        reasons = None if total else leave_one_out(run.model, text, verdict.explained_label)
+        reasons = None if total else leave_one_out(run.model, text, verdict.explained_label, place)
     shown = {
         "text": text,
         "verdict": verdict,
