@@ -9,14 +9,8 @@ from finetune import curves, snippets
 from nlpdemo import settings
 from nlpdemo.corpora.registry import REGISTRY
 from nlpdemo.models.folder import CARD, CURVES, Manifest, Score, read_manifest, write_scores
+from nlpdemo.models.tasks import TASKS
 
-_TASKS = {  # the Hub's name for each, and ours
-    "vectors": ("feature-extraction", "word vectors"),
-    "sentiment": ("text-classification", "text classifier"),
-    "generation": ("text-generation", "language model"),
-    "ner": ("token-classification", "named-entity tagger"),
-    "pos": ("token-classification", "part-of-speech tagger"),
-}
 _WHAT = {
     "skip-gram": (
         "Trained by skip-gram with negative sampling: {words:,} words, {dimensions} dimensions. "
@@ -50,13 +44,6 @@ _BLEND = (
     "These are not pure skip-gram vectors. Each is joined with the word's mean-pooled layer 8 of "
     "`{blend}`, and the pair is reduced by PCA."
 )
-_LIMITS = {
-    "vectors": "A word has one vector for all its senses, and a word outside the vocabulary none.",
-    "sentiment": "Any text gets one of these labels, often confidently, even if none of them fits.",
-    "generation": "It continues text and knows no facts. What it writes may be false or offensive.",
-    "ner": "It finds only these kinds of entity, and cannot mark one name inside another.",
-    "pos": "It sees two words to each side, and no sentence structure.",
-}
 _CURVES = {
     "training_loss": "training loss",
     "validation_loss": "validation loss",
@@ -99,7 +86,7 @@ def for_hub(text: str, repo_id: str) -> str:
 def card(manifest: Manifest, scores: list[Score]) -> str:
     config, training = manifest.config, manifest.training
     language = _LANGUAGES[manifest.language]
-    title = f"{language} {_TASKS[manifest.task][1]}"
+    title = f"{language} {TASKS[manifest.task].title}"
     kind = manifest.architecture
     if kind == "transformer":
         kind = {"lora": "merged", "full": "full", None: "gpt2"}[config.get("method")]
@@ -129,7 +116,7 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         else "",
         training.get("note", ""),
         "## Limits",
-        f"{_LIMITS[manifest.task]} It is for text like its data, and carries that "
+        f"{TASKS[manifest.task].limits} It is for text like its data, and carries that "
         "data's biases. It was made for teaching, and its scores are from a single run.",
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
@@ -161,7 +148,7 @@ def notes(score: Score) -> str:
 
 
 def _metadata(manifest: Manifest, scores: list[Score], title: str) -> ModelCardData:
-    task = _TASKS[manifest.task][0]
+    task = TASKS[manifest.task].hub_tag
     results = [
         EvalResult(
             task_type=task,

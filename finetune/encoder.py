@@ -17,6 +17,7 @@ from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import Manifest
+from nlpdemo.models.tasks import CLASSIFY, TAG_ENTITIES, Task
 from nlpdemo.models.transformer import load_tokenizer, window
 from nlpdemo.text.normalisation import normalise
 
@@ -26,10 +27,7 @@ FULL_LEARNING_RATE = 3e-5
 FEWEST_STEPS = 150  # a small data set is read several times, to reach about this many
 MOST_EPOCHS = 10
 
-_HEADS = {
-    "sentiment": (transformers.AutoModelForSequenceClassification, "SEQ_CLS"),
-    "ner": (transformers.AutoModelForTokenClassification, "TOKEN_CLS"),
-}
+_PEFT_TASKS = {CLASSIFY: "SEQ_CLS", TAG_ENTITIES: "TOKEN_CLS"}
 
 
 class Base:
@@ -63,7 +61,7 @@ class Base:
 
 def fine_tune(
     base: Base,
-    task: str,
+    task: Task,
     labels: list[str],
     examples: tuple[list[Example], list[Example]],
     schedule: Schedule,
@@ -89,11 +87,11 @@ def fine_tune(
     credit = base.name if adapter else base.entry.hub_id or base.entry.name
     config = {"base_model": credit, "labels": labels, "method": args.method}
     architecture = "lora" if adapter else "transformer"
-    return Manifest(task, architecture, args.language, config, run.provenance(args, **report))
+    return Manifest(task.name, architecture, args.language, config, run.provenance(args, **report))
 
 
-def _with_head(base: Base, task: str, labels: list[str], method: str) -> Any:
-    auto_model, task_type = _HEADS[task]
+def _with_head(base: Base, task: Task, labels: list[str], method: str) -> Any:
+    auto_model, task_type = getattr(transformers, task.auto_class), _PEFT_TASKS[task]
     names = dict(enumerate(labels))
     config = AutoConfig.from_pretrained(base.folder)
     config.update({"id2label": names, "label2id": {v: k for k, v in names.items()}})

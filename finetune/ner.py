@@ -12,9 +12,9 @@ from finetune.formats import Sentence
 from finetune.splits import sample
 from finetune.training import IGNORED, Example, Schedule
 from nlpdemo.models.folder import Manifest
+from nlpdemo.models.tasks import TAG_ENTITIES
 from nlpdemo.tagging.bert import first_pieces
 from nlpdemo.tagging.bio import chunks
-from nlpdemo.tagging.entities import MODELS
 from nlpdemo.tagging.protocol import Tagged, spellings
 from nlpdemo.tagging.units import tagging_sentences, tagging_units
 from nlpdemo.text.normalisation import normalise
@@ -75,12 +75,12 @@ def fine_tune(
         [encode(row, base, tags, args.language) for row in part] for part in (rows, held_out)
     )
     schedule = Schedule(epochs=1, learning_rate=1e-3, batch_tokens=448, checks=4)
-    return encoder.fine_tune(base, "ner", tags, (train, validation), schedule, args)
+    return encoder.fine_tune(base, TAG_ENTITIES, tags, (train, validation), schedule, args)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = flags.parser("ner", __doc__)
-    parser.add_argument("--model", choices=MODELS, default="bert")
+    parser.add_argument("--model", choices=TAG_ENTITIES.models, default="bert")
     flags.add_crf_flags(parser)
     flags.add_bert_flags(parser, max_tokens=600_000)
     args = run.start(parser, argv, ENTITIES)

@@ -22,12 +22,12 @@ from finetune.optimiser import MuonAndAdam
 from finetune.splits import sample
 from finetune.training import IGNORED, Example, Schedule
 from nlpdemo.errors import InputError
-from nlpdemo.generation.choice import load_language_model
 from nlpdemo.generation.lstm import LstmNetwork
 from nlpdemo.generation.protocol import Encoded
 from nlpdemo.generation.vocabulary import BOUNDARY, SPECIAL_TOKENS, Vocabulary
 from nlpdemo.models import store
 from nlpdemo.models.folder import WEIGHTS, Manifest, write_vocabulary
+from nlpdemo.models.tasks import GENERATE
 from nlpdemo.text.normalisation import normalise
 
 BLOCK = 128  # tokens that a model reads at once in training
@@ -137,7 +137,7 @@ def _tokenizer(vocabulary: Vocabulary) -> Any:
 def _fine_tune(parts: tuple[list[str], list[str]], args: argparse.Namespace) -> Manifest:
     if (entry := store.entry_for(args.base_model)) is None:
         raise InputError("unknown_base_model", name=args.base_model)
-    reader, folder = store.load(entry, load_language_model), store.locate(entry)
+    reader, folder = store.model_for(GENERATE, entry), store.locate(entry)
     size = min(BLOCK, reader.context)
     examples, validation = (blocks(part, reader.encode, reader.end_token, size) for part in parts)
     model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)

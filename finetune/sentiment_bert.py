@@ -11,6 +11,7 @@ from finetune.formats import Review
 from finetune.splits import Splits, sample
 from finetune.training import Example, Schedule
 from nlpdemo.models.folder import Manifest
+from nlpdemo.models.tasks import CLASSIFY
 
 VALIDATION_ROWS = 150  # from each data set
 
@@ -72,4 +73,4 @@ def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespac
     held_out = [row for s in sets for row in sample(s.validation, VALIDATION_ROWS, 0)]
     schedule = Schedule(epochs=1, learning_rate=5e-4, batch_tokens=640, checks=3)
     examples = encode(rows), encode(held_out)
-    return encoder.fine_tune(base, "sentiment", labels, examples, schedule, args)
+    return encoder.fine_tune(base, CLASSIFY, labels, examples, schedule, args)

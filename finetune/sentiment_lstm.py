@@ -14,8 +14,9 @@ from nlpdemo.classification.tokens import token_ids
 from nlpdemo.experiments import embeddings
 from nlpdemo.experiments.learner import default_epochs
 from nlpdemo.models.folder import Manifest
+from nlpdemo.models.tasks import EMBED
 from nlpdemo.text.segmentation import quick_words
-from nlpdemo.vectors.space import MODELS, space_for
+from nlpdemo.vectors.space import space_for
 
 HIDDEN_SIZE = 128
 BORROWED_WORDS = 12_000  # common words that the reviews lack are still known by their vectors
@@ -39,7 +40,9 @@ def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespac
     rows = [row for splits in sets for row in splits.train]
     held_out = [row for splits in sets for row in splits.validation]
     words = {row.text: quick_words(row.text) for row in rows + held_out}
-    vectors = embeddings.starting_vectors(space_for([], args.vectors or MODELS[0], args.language))
+    vectors = embeddings.starting_vectors(
+        space_for([], args.vectors or EMBED.models[0], args.language)
+    )
     seen = embeddings.vocabulary((words[row.text] for row in rows), vectors, least=3)
     vocabulary = list(dict.fromkeys(seen + list(vectors)[:BORROWED_WORDS]))
     model = SequenceClassifier("lstm", vocabulary, labels, HIDDEN_SIZE, both=True)

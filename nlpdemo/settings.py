@@ -33,9 +33,18 @@ def data_folder() -> Path | None:
 
 def training_seconds() -> float:
     """How long one click may train for."""
-    typed = os.environ.get("NLPDEMO_TRAINING_SECONDS") or "60"
+    return _positive("NLPDEMO_TRAINING_SECONDS", 60, "bad_seconds_setting")
+
+
+def memory_budget() -> float:
+    """The bytes that loaded models may take. By default, all the built-in ones fit."""
+    return 1e9 * _positive("NLPDEMO_MEMORY_GB", 3.2, "bad_memory_setting")
+
+
+def _positive(variable: str, default: float, error: str) -> float:
+    typed = os.environ.get(variable) or str(default)
     if not re.fullmatch(r"\d+(\.\d+)?", typed) or not float(typed):
-        raise InputError("bad_seconds_setting")
+        raise InputError(error)
     return float(typed)
 
 

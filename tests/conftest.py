@@ -31,6 +31,7 @@ def serve(monkeypatch, tmp_path):
     from huggingface_hub.utils import _http
 
     from nlpdemo.models import store
+    from nlpdemo.runtime.memory import LruCache
 
     servers, home = [], tmp_path / "home"
     # The clients read their variables once, on import.
@@ -40,7 +41,7 @@ def serve(monkeypatch, tmp_path):
     monkeypatch.setattr(constants, "HF_STORED_TOKENS_PATH", str(home / "stored_tokens"))
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", home / "datasets")
     monkeypatch.setattr(_http, "time", mock.Mock(wraps=time, sleep=lambda _: None))  # in retries
-    monkeypatch.setattr(store, "_loaded", {})
+    monkeypatch.setattr(store, "_loaded", LruCache(lambda: 1e10))
 
     def empty_cache():
         shutil.rmtree(home, ignore_errors=True)

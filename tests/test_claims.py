@@ -20,13 +20,13 @@ from finetune.defaults import REVIEWS
 from finetune.everyday import compose
 from finetune.formats import read_conll, read_conllu
 from nlpdemo import api
-from nlpdemo.classification.sentiment import find, load_classifier
 from nlpdemo.corpora import classroom
 from nlpdemo.corpora.registry import REGISTRY
 from nlpdemo.corpora.sources import SAMPLES, sample_text
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.models.folder import read_manifest, read_scores, read_vocabulary
+from nlpdemo.models.tasks import CLASSIFY
 from nlpdemo.tagging.speech import UNIVERSAL
 from nlpdemo.vectors.space import space_for
 
@@ -67,7 +67,7 @@ def test_both_english_sentiment_models_learnt_from_sst2():
 
 
 def test_lora_trains_under_a_hundredth_of_the_weights_and_bert_reads_510_tokens():
-    bert = store.load(find("bert", "zh"), load_classifier)
+    bert = store.model_for(CLASSIFY, store.find(CLASSIFY, "bert", "zh"))
     adapter = load_file(SHIPPED / "sentiment-bert-zh" / "adapter_model.safetensors")
     says("sentiment.how.value", "under 1% of its weights", "不到总量的 1%")
     assert sum(weights.size for weights in adapter.values()) < bert.parameters / 100

@@ -3,24 +3,19 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from nlpdemo.errors import ModelError
-from nlpdemo.models import store
-from nlpdemo.models.catalog import Entry
+from nlpdemo.models.tasks import (
+    FILL_MASK,
+    WrongTask,
+)
 
 if TYPE_CHECKING:
     from nlpdemo.models.transformer import Transformer
-
-MODELS = ("bert",)
-
-
-def find(model: store.Source, language: str) -> Entry:
-    return store.choose(model, MODELS, f"bert-{language}", language)
 
 
 def load_encoder(folder: Path) -> "Transformer":
     from nlpdemo.models.transformer import load_transformer
 
-    encoder = load_transformer(folder, "AutoModelForMaskedLM", "fill_mask")
+    encoder = load_transformer(folder, FILL_MASK)
     if None in (encoder.special["mask"], encoder.special["cls"]):
-        raise ModelError("not_for_fill_mask")
+        raise WrongTask(FILL_MASK)
     return encoder

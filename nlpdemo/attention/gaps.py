@@ -7,9 +7,9 @@ from typing import Any
 from scipy.special import softmax
 
 from nlpdemo import limits
-from nlpdemo.attention.encoder import find, load_encoder
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
+from nlpdemo.models.tasks import FILL_MASK
 from nlpdemo.text.normalisation import normalise
 
 GAP = re.compile(r"[\[［【]MASK[\]］】]", re.IGNORECASE)
@@ -46,8 +46,8 @@ def fill(text: str, top: int, model: store.Source, language: str) -> Fillings:
     if not others:
         raise InputError("no_gap")
     limits.check_count(len(others), limits.GAPS, "too_many_gaps")
-    entry = find(model, language)
-    encoder = store.load(entry, load_encoder)
+    entry = store.find(FILL_MASK, model, language)
+    encoder = store.model_for(FILL_MASK, entry)
     window = min(WINDOW, encoder.window)
     mask: Any = encoder.special["mask"]
     ids, places = list(encoder.encode(first.rstrip()).ids), []

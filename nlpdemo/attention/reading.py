@@ -1,14 +1,14 @@
 """A text as BERT or GPT-2 takes it in, with a name for each token."""
 
-from nlpdemo.attention.encoder import find, load_encoder
 from nlpdemo.attention.heads import Attention, attend
 from nlpdemo.errors import ModelError
 from nlpdemo.generation import choice
 from nlpdemo.models import store
+from nlpdemo.models.tasks import FILL_MASK, WrongTask
 from nlpdemo.text.byte_alphabet import spell
 from nlpdemo.text.normalisation import normalise
 
-MODELS = ("bert", "gpt2")
+ARCHITECTURES = ("bert", "gpt2")
 
 
 def attention(text: str, model: store.Source, language: str, most: int) -> Attention:
@@ -16,8 +16,8 @@ def attention(text: str, model: store.Source, language: str, most: int) -> Atten
     text = normalise(text).text
     if model == "gpt2" or (model != "bert" and not _is_encoder(model, language)):
         return _of_gpt2(text, model, language, most)
-    entry = find(model, language)
-    encoder = store.load(entry, load_encoder)
+    entry = store.find(FILL_MASK, model, language)
+    encoder = store.model_for(FILL_MASK, entry)
     own = encoder.encode(text).ids
     ids = encoder.framed(own[: min(most - 2, encoder.window)])
     names = [encoder.tokenizer.id_to_token(token) or "" for token in ids]
@@ -39,9 +39,7 @@ def _of_gpt2(text: str, model: store.Source, language: str, most: int) -> Attent
 
 def _is_encoder(model: store.Source, language: str) -> bool:
     try:
-        store.load(find(model, language), load_encoder)
-    except ModelError as error:
-        if error.code != "not_for_fill_mask":
-            raise
+        store.model_for(FILL_MASK, store.find(FILL_MASK, model, language))
+    except WrongTask:
         return False
     return True

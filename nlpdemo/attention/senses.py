@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from nlpdemo import limits
-from nlpdemo.attention.encoder import find, load_encoder
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
+from nlpdemo.models.tasks import FILL_MASK
 from nlpdemo.progress import track
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.segmentation import find_word
@@ -42,8 +42,8 @@ def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
     limits.check_count(len(sentences), limits.SENTENCES, "too_many_lines")
     if len(sentences) < 2:
         raise InputError("two_sentences")
-    entry = find("bert", language)
-    encoder = store.load(entry, load_encoder)
+    entry = store.find(FILL_MASK, "bert", language)
+    encoder = store.model_for(FILL_MASK, entry)
     layer = encoder.config.num_hidden_layers
     spans, vectors = [], []
     for number, sentence in enumerate(track(sentences, "reading"), 1):

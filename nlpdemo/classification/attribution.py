@@ -13,8 +13,8 @@ from scipy.special import expit, logsumexp, softmax
 from nlpdemo.classification.occlusion import Gaps, OneReading, occluder
 from nlpdemo.classification.passages import Passage, groups, passages
 from nlpdemo.classification.protocol import Classifier, Logits
-from nlpdemo.classification.sentiment import find, load_classifier
 from nlpdemo.models import store
+from nlpdemo.models.tasks import CLASSIFY
 from nlpdemo.progress import track
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.spans import Span
@@ -60,7 +60,7 @@ def explain(
 
 
 def explainer(text: str, model: store.Source, language: str, label: str) -> "Explainer":
-    return Explainer(store.load(find(model, language), load_classifier), text, label)
+    return Explainer(store.model_for(CLASSIFY, store.find(CLASSIFY, model, language)), text, label)
 
 
 def leave_one_out(

@@ -6,7 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from nlpdemo.classification.protocol import POLAR, Classifier, Logits, Reading
-from nlpdemo.errors import ModelError
+from nlpdemo.models.tasks import (
+    CLASSIFY,
+    WrongTask,
+)
 from nlpdemo.models.transformer import load_transformer
 from nlpdemo.models.windows import windows
 from nlpdemo.text.normalisation import normalise
@@ -14,12 +17,12 @@ from nlpdemo.text.normalisation import normalise
 
 class BertClassifier(Classifier):
     def __init__(self, folder: Path) -> None:
-        self.model = load_transformer(folder, "AutoModelForSequenceClassification", "sentiment")
+        self.model = load_transformer(folder, CLASSIFY)
         self.labels = [x.lower() if x.lower() in POLAR else x for x in self.model.labels]
         # A score or a set of independent labels is not a choice that softmax could make.
         choosing = self.model.config.problem_type in (None, "single_label_classification")
         if len(self.labels) < 2 or not choosing or self.model.special["cls"] is None:
-            raise ModelError("not_for_sentiment")
+            raise WrongTask(CLASSIFY)
         self.parameters = self.model.parameters
 
     def logits(self, texts: Sequence[str]) -> Logits:

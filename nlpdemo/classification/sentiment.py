@@ -16,10 +16,8 @@ from nlpdemo.classification.protocol import (
 )
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
-from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import Manifest, read_manifest
-
-MODELS = ("lstm", "bert")
+from nlpdemo.models.tasks import CLASSIFY
 
 
 @dataclass(frozen=True)
@@ -45,14 +43,6 @@ class Verdict:
         return "positive" if self.polar else self.label
 
 
-def catalog_key(model: store.Source, language: str) -> str:
-    return f"sentiment-{model}-{language}"
-
-
-def find(model: store.Source, language: str) -> Entry:
-    return store.choose(model, MODELS, catalog_key(model, language), language)
-
-
 def load_classifier(folder: Path) -> Classifier:
     manifest = read_manifest(folder)
     if manifest and manifest.architecture in BAG_MODELS + SEQUENCE_MODELS:
@@ -73,8 +63,8 @@ def load_own(folder: Path, manifest: Manifest) -> OwnClassifier:
 
 
 def judge(text: str, model: store.Source, language: str) -> Verdict:
-    entry = find(model, language)
-    result = verdict(store.load(entry, load_classifier), text, entry.name, language)
+    entry = store.find(CLASSIFY, model, language)
+    result = verdict(store.model_for(CLASSIFY, entry), text, entry.name, language)
     if len(result.reading.unknown) == result.reading.tokens:
         raise InputError("nothing_to_read", name=entry.name)
     return result

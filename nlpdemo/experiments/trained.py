@@ -80,6 +80,10 @@ class TrainedClassifier:
         )
 
     @property
+    def parameters(self) -> int:
+        return self.model.parameters
+
+    @property
     def accuracy(self) -> float:
         return self.evaluation.accuracy
 

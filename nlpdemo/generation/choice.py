@@ -6,16 +6,18 @@ from pathlib import Path
 
 from nlpdemo import limits
 from nlpdemo.corpora import classroom
-from nlpdemo.errors import InputError, ModelError
+from nlpdemo.errors import InputError
 from nlpdemo.generation.ngram import LONGEST, MOST_TOKENS, SMOOTHINGS, Ngram
 from nlpdemo.generation.protocol import LanguageModel
 from nlpdemo.generation.vocabulary import Vocabulary
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.tasks import (
+    GENERATE,
+)
 from nlpdemo.text.language import check_language, detect, detect_among
 
-MODELS = ("gpt2", "lstm", "ngram")
 NEURAL = {"zh": ("lstm", "gpt2"), "en": ("gpt2",)}
 
 
@@ -37,14 +39,12 @@ def choose(model: store.Source, language: str) -> Writer:
         raise InputError("no_english_lstm")
     if (model, language) == ("ngram", "en"):
         return built_in_ngram("en")
-    entry = store.choose(model, MODELS, f"lm-{model}-{language}", language)
-    return Writer(store.load(entry, load_language_model), entry)
+    entry = store.find(GENERATE, model, language)
+    return Writer(store.model_for(GENERATE, entry), entry)
 
 
 def load_language_model(folder: Path) -> LanguageModel:
     manifest = read_manifest(folder)
-    if manifest and manifest.task != "generation":
-        raise ModelError("not_for_generation")
     if manifest and manifest.architecture == "ngram":
         return Ngram.load(folder, manifest.config)
     if manifest and manifest.architecture == "lstm":

@@ -14,6 +14,9 @@ from nlpdemo.generation.sampling import Vector
 from nlpdemo.models.engine.plain import PlainEngine
 from nlpdemo.models.engine.protocol import Array, Step
 from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.tasks import (
+    GENERATE,
+)
 from nlpdemo.models.transformer import Transformer, load_transformer
 from nlpdemo.text.byte_alphabet import piece_bytes
 from nlpdemo.text.patterns import HAN, is_word
@@ -24,7 +27,7 @@ PART = 128  # tokens
 
 class Gpt2(LanguageModel):
     def __init__(self, folder: Path) -> None:
-        self.model = load_transformer(folder, "AutoModelForCausalLM", "generation")
+        self.model = load_transformer(folder, GENERATE)
         tokenizer, special = self.model.tokenizer, self.model.special
         self.context = min(self.model.positions, LONGEST_CONTEXT)
         if (manifest := read_manifest(folder)) and "base_model" not in manifest.config:
@@ -72,7 +75,7 @@ class Gpt2(LanguageModel):
         if not isinstance(self.model.engine, PlainEngine):
             # In a fork, letting go of the fast engine would wait for ever on threads that are gone.
             self._left_behind = self.model
-            self.model = load_transformer(self.folder, "AutoModelForCausalLM", "generation", True)
+            self.model = load_transformer(self.folder, GENERATE, True)
         cast(PlainEngine, self.model.engine).network.to(device)
 
 

@@ -10,9 +10,10 @@ from nlpdemo.errors import HubError, InputError, ModelError
 from nlpdemo.hub import repositories
 from nlpdemo.hub.space_files import space_files
 from nlpdemo.models import mirror, store
-from nlpdemo.models.catalog import CATALOG
+from nlpdemo.models.catalog import CATALOG, task_of
 from nlpdemo.models.download import download
 from nlpdemo.models.folder import MANIFEST, read_manifest
+from nlpdemo.models.tasks import WrongTask
 
 READ_TOKEN = "NLPDEMO_SPACE_TOKEN"  # never the token that deploys, which can also write
 
@@ -69,11 +70,10 @@ def _check_model(key: str, model: str, space: str, read_token: str | None) -> No
         return
     folder = download(model, (MANIFEST,), mirror.hub_client())
     manifest = store.load(store.folder_entry(folder), read_manifest)
-    task = {"lm": "generation"}.get(kind := key.split("-")[0], kind)
-    if manifest is None or task not in ("sentiment", "ner", "vectors", "generation"):
+    if manifest is None or (task := task_of(key)) is None:
         return
-    if manifest.task != task:
-        raise ModelError(f"not_for_{task}", name=model)
+    if manifest.task != task.name:
+        raise WrongTask(task, name=model)
     if manifest.language != key[-2:]:
         raise ModelError("wrong_model_language", name=model, key=key, language=manifest.language)
     if manifest.architecture == "lora":

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from nlpdemo.models.tasks import TASKS, Task
+
 SHIPPED = Path(__file__).parent.parent / "weights"
 
 
@@ -69,3 +71,12 @@ CATALOG = {
 }
 
 VOCABULARIES = ("wordpiece-en", "wordpiece-zh", "bpe-en")
+
+
+def task_of(key: str) -> Task | None:
+    """The task whose pattern a key has. A vocabulary has none."""
+    language = key.rpartition("-")[2]
+    for task in TASKS.values():
+        if any(task.catalog_key(model, language) == key for model in task.models):
+            return task
+    return None

@@ -1,29 +1,34 @@
-"""Finds a model's files and loads them once. It knows no topic: the caller brings the loader."""
+"""Finds a model's files, loads it once, and unloads it when others need the memory."""
 
 import json
 import os
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from nlpdemo import settings
 from nlpdemo.errors import InputError, ModelError, NlpdemoError
 from nlpdemo.models.catalog import CATALOG, SHIPPED, VOCABULARIES, Entry
 from nlpdemo.models.download import fetch
 from nlpdemo.models.folder import Manifest, Score, read_manifest, read_scores
+from nlpdemo.models.tasks import Task
 from nlpdemo.progress import Progress, report
+from nlpdemo.runtime.memory import LruCache
 
 T = TypeVar("T")
 Source = str | PathLike[str]
 
 ADAPTER_CONFIG = "adapter_config.json"  # peft's file, whose "revision" is the base's
+BYTES_A_PARAMETER = 4  # every model runs in float32
+OVERHEAD = 2_000_000  # bytes that anything loaded is taken to need, as for a vocabulary
 
 replacements_used: dict[str, str] = {}  # each variable that has replaced a model, with its value
-_loaded: dict[tuple[Entry, object], Any] = {}
+_loaded = LruCache(settings.memory_budget)
 _locks: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)
 
 
@@ -46,18 +51,20 @@ def check_settings() -> None:
     """A misspelt variable would otherwise leave the built-in model in place without a word."""
     settings.float32()
     settings.own_hub()
+    settings.memory_budget()
     for variable in settings.model_variables().keys() - map(settings.model_variable, CATALOG):
         raise InputError("unknown_model_setting", variable=variable, choices=list(CATALOG))
 
 
-def choose(model: Source, built_in: Collection[str], key: str, language: str) -> Entry:
-    """The entry `key` where `model` is a built-in name; otherwise a folder or a Hub id."""
-    if isinstance(model, str) and model in built_in:
+def find(task: Task, model: Source, language: str) -> Entry:
+    """The configured entry where `model` is a built-in name; otherwise a folder or a Hub id."""
+    key = task.catalog_key(model, language)
+    if isinstance(model, str) and model in task.models:
         entry: Entry | None = configured(key)
     else:
         entry = entry_for(model) if isinstance(model, str | PathLike) else None
     if entry is None:
-        raise InputError("unknown_model", name=model, choices=", ".join(built_in))
+        raise InputError("unknown_model", name=model, choices=", ".join(task.models))
     made = manifest(entry) if entry != CATALOG.get(key) else None
     if made and made.language != language:
         raise InputError(f"model_for_{made.language}", name=entry.name)
@@ -101,26 +108,33 @@ def scores(entry: Entry) -> list[Score]:
     return read_scores(SHIPPED / entry.key) if entry.key in CATALOG else load(entry, read_scores)
 
 
+def model_for(task: Task, entry: Entry) -> Any:
+    """The entry as a model of the task's protocol."""
+    return load(entry, task.load)
+
+
 def load(entry: Entry, loader: Callable[[Path], T]) -> T:
-    """`loader(folder)`, computed once. A failure is not remembered, so a retry tries again."""
+    """`loader(folder)`, kept while it fits the memory budget. A failure is not remembered."""
     key = (entry, loader)
-    if key not in _loaded:
-        folder = locate(entry)
-        report(Progress("loading", entry.name))
-        with _locks[key]:
-            try:
-                if key not in _loaded:
-                    _loaded[key] = loader(folder)
-            except NlpdemoError as error:
-                error.details.setdefault("name", entry.name)  # a loader sees only a folder
-                raise
-            except MemoryError as error:
-                raise ModelError("no_memory_for_model", name=entry.name) from error
-            except Exception as error:  # each file format fails with a type of its own
-                cause = type(error).__name__  # its text can hold paths
-                raise ModelError("damaged_model", name=entry.name, cause=cause) from error
-    model: T = _loaded[key]
-    return model
+    with suppress(KeyError):
+        return cast(T, _loaded[key])
+    folder = locate(entry)
+    report(Progress("loading", entry.name))
+    with _locks[key]:
+        with suppress(KeyError):  # another thread may have loaded it meanwhile
+            return cast(T, _loaded[key])
+        try:
+            loaded = loader(folder)
+        except NlpdemoError as error:
+            error.details.setdefault("name", entry.name)  # a loader sees only a folder
+            raise
+        except MemoryError as error:
+            raise ModelError("no_memory_for_model", name=entry.name) from error
+        except Exception as error:  # each file format fails with a type of its own
+            cause = type(error).__name__  # its text can hold paths
+            raise ModelError("damaged_model", name=entry.name, cause=cause) from error
+        _loaded.put(key, loaded, BYTES_A_PARAMETER * getattr(loaded, "parameters", 0) + OVERHEAD)
+        return loaded
 
 
 def locate(entry: Entry) -> Path:

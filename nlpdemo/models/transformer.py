@@ -19,6 +19,7 @@ from nlpdemo.models.engine import recording
 from nlpdemo.models.engine.plain import PlainEngine
 from nlpdemo.models.engine.protocol import Array, Engine, Projections, Step, Tokens
 from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.tasks import FILL_MASK, GENERATE, Task, WrongTask
 from nlpdemo.progress import track
 
 BATCH_TOKENS = 256
@@ -30,13 +31,6 @@ _SAMPLE = (
     'easy, but her neighbours loved it.\n\n"Why would anyone leave?" she asked the Red Cross. '
     "张三在上海住了两天，房间还行。"
 )
-
-_HEADS = {
-    "sentiment": ("ForSequenceClassification",),
-    "ner": ("ForTokenClassification",),
-    "generation": ("ForCausalLM", "LMHeadModel"),
-    "fill_mask": ("ForMaskedLM", "ForPreTraining"),
-}
 
 _SPECIAL = ("cls", "sep", "unk", "eos", "mask")
 
@@ -120,14 +114,14 @@ def load_tokenizer(folder: Path) -> Any:
     return tokenizer
 
 
-def load_transformer(folder: Path, auto_class: str, task: str, plain: bool = False) -> Transformer:
-    """`auto_class` names the head, as in "AutoModelForCausalLM". An untrained one is refused.
+def load_transformer(folder: Path, task: Task, plain: bool = False) -> Transformer:
+    """The network with the task's head. One whose head is untrained is refused.
 
     A `plain` one runs in torch, where another gets the fastest engine that there is for it.
     """
     manifest = read_manifest(folder)
-    if manifest.task != task if manifest else not (folder / "config.json").is_file():
-        raise ModelError(f"not_for_{task}")
+    if not manifest and not (folder / "config.json").is_file():
+        raise WrongTask(task)
     base = store.base_of(folder)
     source = store.locate(base) if base else folder
 
@@ -136,11 +130,11 @@ def load_transformer(folder: Path, auto_class: str, task: str, plain: bool = Fal
 
         transformers.logging.set_verbosity_error()  # missing weights are checked below
         transformers.logging.disable_progress_bar()
-        kind = getattr(transformers, auto_class)
+        kind = getattr(transformers, task.auto_class)
         config = transformers.AutoConfig.from_pretrained(source)
         # One head's weights can fit another's shape, so the saved class must be the wanted one.
-        if not base and not all(x.endswith(_HEADS[task]) for x in config.architectures or []):
-            raise ModelError(f"not_for_{task}")
+        if not base and not all(x.endswith(task.heads) for x in config.architectures or []):
+            raise WrongTask(task)
         if base and manifest:
             config.id2label, config.problem_type = dict(enumerate(manifest.config["labels"])), None
         network, found = kind.from_pretrained(
@@ -157,8 +151,8 @@ def load_transformer(folder: Path, auto_class: str, task: str, plain: bool = Fal
             adapted = PeftModel.from_pretrained(network, str(folder), torch_device="cpu")
             network = adapted.merge_and_unload()
         elif found["missing_keys"]:
-            raise ModelError(f"not_for_{task}")
-        if task in ("generation", "fill_mask") and network.config._attn_implementation == "sdpa":
+            raise WrongTask(task)
+        if task in (GENERATE, FILL_MASK) and network.config._attn_implementation == "sdpa":
             network.set_attn_implementation(recording.NAME)
         wrapper = load_tokenizer(folder)
 

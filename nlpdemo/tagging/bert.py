@@ -7,7 +7,10 @@ from pathlib import Path
 import numpy as np
 from scipy.special import log_softmax
 
-from nlpdemo.errors import ModelError
+from nlpdemo.models.tasks import (
+    TAG_ENTITIES,
+    WrongTask,
+)
 from nlpdemo.models.transformer import load_transformer
 from nlpdemo.models.windows import windows
 from nlpdemo.tagging.bio import best_path, is_tag
@@ -25,10 +28,10 @@ OVERLAP = 40
 
 class BertTagger:
     def __init__(self, folder: Path) -> None:
-        self.model = load_transformer(folder, "AutoModelForTokenClassification", "ner")
-        self.tags = self.model.labels
+        self.model = load_transformer(folder, TAG_ENTITIES)
+        self.tags, self.parameters = self.model.labels, self.model.parameters
         if "O" not in self.tags or not all(map(is_tag, self.tags)):
-            raise ModelError("not_for_ner")
+            raise WrongTask(TAG_ENTITIES)
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
         passages = lines(text)

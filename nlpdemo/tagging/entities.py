@@ -8,15 +8,15 @@ from statistics import fmean
 from nlpdemo import cores
 from nlpdemo.errors import ModelError
 from nlpdemo.models import store
-from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.tasks import (
+    TAG_ENTITIES,
+)
 from nlpdemo.tagging.bio import chunks
 from nlpdemo.tagging.classic import CLASSIC, ClassicTagger, load_classic
 from nlpdemo.tagging.protocol import SentenceModel, TaggedWord, Tagger
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.spans import Span
-
-MODELS = (*CLASSIC, "bert")
 
 
 @dataclass(frozen=True)
@@ -36,15 +36,9 @@ class Entities:
     eight_bit: bool = False  # whether the weights were rounded for speed, which no engine here does
 
 
-def find(model: store.Source, language: str) -> Entry:
-    return store.choose(model, MODELS, f"ner-{model}-{language}", language)
-
-
 def load_tagger(folder: Path) -> Tagger:
     manifest = read_manifest(folder)
     if manifest and manifest.architecture in CLASSIC:
-        if manifest.task != "ner":
-            raise ModelError("not_for_ner")
         return ClassicTagger(load_classic(folder, manifest))
     from nlpdemo.tagging.bert import BertTagger
 
@@ -53,16 +47,16 @@ def load_tagger(folder: Path) -> Tagger:
 
 def classic_model(model: str, language: str) -> SentenceModel:
     """The "hmm" or "crf" itself, to show it at work. An operator may have set another kind."""
-    entry = find(model, language)
-    tagger, manifest = store.load(entry, load_tagger), store.manifest(entry)
+    entry = store.find(TAG_ENTITIES, model, language)
+    tagger, manifest = store.model_for(TAG_ENTITIES, entry), store.manifest(entry)
     if not (isinstance(tagger, ClassicTagger) and manifest and manifest.architecture == model):
         raise ModelError("no_working", name=entry.name, kind=model.upper())
     return tagger.model
 
 
 def recognise(text: str, model: store.Source, language: str) -> Entities:
-    entry = find(model, language)
-    tagger = store.load(entry, load_tagger)
+    entry = store.find(TAG_ENTITIES, model, language)
+    tagger = store.model_for(TAG_ENTITIES, entry)
     clean, started = normalise(text), cores.clock()
     words = [clean.restore(word) for word in tagger.tag(clean.text, language)]
     seconds = cores.clock() - started

@@ -6,10 +6,13 @@ from pathlib import Path
 
 import regex
 
-from nlpdemo.errors import ModelError
 from nlpdemo.models import store
-from nlpdemo.models.catalog import CATALOG, Entry
+from nlpdemo.models.catalog import CATALOG
 from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.tasks import (
+    TAG_POS,
+    WrongTask,
+)
 from nlpdemo.tagging import jieba_tags
 from nlpdemo.tagging.classic import load_classic
 from nlpdemo.tagging.protocol import SentenceModel, tag_sentences
@@ -20,7 +23,6 @@ from nlpdemo.text.segmentation import split_words
 from nlpdemo.text.sentences import sentences
 from nlpdemo.text.spans import Span
 
-MODELS = ("default",)
 UNIVERSAL = "NOUN PROPN PRON VERB AUX ADJ ADV DET NUM ADP PART CCONJ SCONJ INTJ PUNCT SYM X".split()
 PENN = """CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO
 UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB ADD AFX GW HYPH NFP XX -LRB- -RRB- $ . , : ``
@@ -45,26 +47,22 @@ class PartsOfSpeech:
     language: str
 
 
-def find(model: store.Source, language: str) -> Entry:
-    return store.choose(model, MODELS, f"pos-{language}", language)
-
-
 def load_speech_model(folder: Path) -> SentenceModel:
     manifest = read_manifest(folder)
-    if manifest is None or manifest.task != "pos":
-        raise ModelError("not_for_pos")
+    if manifest is None:
+        raise WrongTask(TAG_POS)
     return load_classic(folder, manifest)
 
 
 def parts_of_speech(text: str, model: store.Source, language: str) -> PartsOfSpeech:
-    entry, clean = find(model, language), normalise(text)
+    entry, clean = store.find(TAG_POS, model, language), normalise(text)
     text = clean.text
     if entry == CATALOG["pos-zh"]:
         tags = jieba_tags.tag(text)
         cut = sentences(text, list(tags))
     else:
         cut = sentences(text, split_words(text) if language == "zh" else treebank_words(text))
-        tags = tag_words(store.load(entry, load_speech_model), cut)
+        tags = tag_words(store.model_for(TAG_POS, entry), cut)
         if language == "en":  # its tagger has never seen Chinese, and would call it punctuation
             tags |= {word: ("X", "FW") for word in tags if HAN.match(word.text)}
     words = [

@@ -10,15 +10,12 @@ import gradio as gr
 from gradio.events import api as add_endpoint
 
 from nlpdemo import api
-from nlpdemo.attention import encoder, reading
+from nlpdemo.attention import reading
 from nlpdemo.attention.heads import Attention
-from nlpdemo.classification import sentiment
 from nlpdemo.errors import NlpdemoError
-from nlpdemo.generation import choice
 from nlpdemo.limits import check_choice
-from nlpdemo.tagging import entities, speech
+from nlpdemo.models import tasks
 from nlpdemo.tfidf.weighting import TfIdf
-from nlpdemo.vectors import space
 
 DENSE_CELLS = 1_000_000
 
@@ -26,17 +23,17 @@ DENSE_CELLS = 1_000_000
 ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
     api.tokenize: (),
     api.tfidf: (),
-    api.similarity: space.MODELS,
-    api.neighbors: space.MODELS,
-    api.analogy: space.MODELS,
-    api.sentiment: sentiment.MODELS,
-    api.entities: entities.MODELS,
-    api.parts_of_speech: speech.MODELS,
-    api.generate: choice.MODELS,
-    api.next_tokens: choice.MODELS,
-    api.surprise: choice.MODELS,
-    api.fill_mask: encoder.MODELS,
-    api.attention: reading.MODELS,
+    api.similarity: tasks.EMBED.models,
+    api.neighbors: tasks.EMBED.models,
+    api.analogy: tasks.EMBED.models,
+    api.sentiment: tasks.CLASSIFY.models,
+    api.entities: tasks.TAG_ENTITIES.models,
+    api.parts_of_speech: tasks.TAG_POS.models,
+    api.generate: tasks.GENERATE.models,
+    api.next_tokens: tasks.GENERATE.models,
+    api.surprise: tasks.GENERATE.models,
+    api.fill_mask: tasks.FILL_MASK.models,
+    api.attention: reading.ARCHITECTURES,
 }
 
 

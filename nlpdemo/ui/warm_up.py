@@ -13,6 +13,7 @@ from itertools import product
 
 from nlpdemo import api, cores
 from nlpdemo.errors import NlpdemoError
+from nlpdemo.runtime import memory
 from nlpdemo.tokenization.pipeline import preprocess
 from nlpdemo.ui import process
 
@@ -51,7 +52,7 @@ def _use_each_model() -> None:
                 task(text)
             except (NlpdemoError, OSError) as error:
                 logging.getLogger(__name__).warning("%s", error)
-            process.release_memory()
+            memory.trim()
         time.sleep(pause)
     process.models_loaded()
     print("The warm-up has ended.", flush=True)

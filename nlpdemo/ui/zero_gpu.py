@@ -12,11 +12,12 @@ import gradio as gr
 
 from nlpdemo import settings
 from nlpdemo.generation import decoding
-from nlpdemo.generation.choice import Writer, load_language_model
+from nlpdemo.generation.choice import Writer
 from nlpdemo.generation.decoding import Generation
 from nlpdemo.generation.sampling import Sampling
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
+from nlpdemo.models.tasks import GENERATE
 
 LONG = 64  # new tokens
 LARGE = 50_000_000  # parameters
@@ -25,7 +26,7 @@ GPU_SECONDS = 20
 
 def write(device: str, entry: Entry, *request: Any) -> Iterator[Generation]:
     """ZeroGPU calls this in a fork of the server, so only the fork's copy of the model moves."""
-    model: Any = store.load(entry, load_language_model)
+    model: Any = store.model_for(GENERATE, entry)
     model.move_to(device)
     yield from decoding.stream(model, *request)
 

@@ -8,17 +8,19 @@ from pathlib import Path
 import numpy as np
 
 from nlpdemo import limits
-from nlpdemo.errors import InputError, ModelError
+from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.tasks import (
+    EMBED,
+    WrongTask,
+)
 from nlpdemo.text.language import check_language
 from nlpdemo.text.normalisation import spelling
 from nlpdemo.text.patterns import HAN
 from nlpdemo.text.segmentation import terms
 from nlpdemo.vectors.storage import Matrix, read_vectors, unit
-
-MODELS = ("skip-gram",)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class VectorSpace:
         self.words = words
         self.vectors = vectors  # (words, dimensions)
         self.directions = unit(vectors)
+        self.parameters = vectors.size + self.directions.size
         self.rows = {word: row for row, word in enumerate(words)}
 
     def known(self, word: str) -> str:
@@ -103,24 +106,24 @@ def check_word(word: str) -> str:
 
 
 def load_space(folder: Path) -> VectorSpace:
-    manifest = read_manifest(folder)
-    if manifest is None or manifest.task != "vectors":
-        raise ModelError("not_for_vectors")
+    if read_manifest(folder) is None:
+        raise WrongTask(EMBED)
     return VectorSpace(*read_vectors(folder))
 
 
 def find(
-    words: Sequence[str], model: store.Source = MODELS[0], language: str | None = None
+    words: Sequence[str], model: store.Source = EMBED.models[0], language: str | None = None
 ) -> Entry:
     """The vectors for these words: Chinese if they have Chinese characters, otherwise English."""
     scripts = {"zh" if HAN.search(check_word(word)) else "en" for word in words}
     if check_language(language) is None and len(scripts) != 1:
         raise InputError("mixed_languages")
     language = language or scripts.pop()
-    return store.choose(model, MODELS, f"vectors-{language}", language)
+    return store.find(EMBED, model, language)
 
 
 def space_for(
-    words: Sequence[str], model: store.Source = MODELS[0], language: str | None = None
+    words: Sequence[str], model: store.Source = EMBED.models[0], language: str | None = None
 ) -> VectorSpace:
-    return store.load(find(words, model, language), load_space)
+    space: VectorSpace = store.model_for(EMBED, find(words, model, language))
+    return space

@@ -9,7 +9,7 @@ from nlpdemo import api, limits
 from nlpdemo.classification.attribution import Explainer, explain, leave_one_out, log_odds
 from nlpdemo.classification.passages import MOST_PARTS, PASSAGE_WORDS, groups, passages
 from nlpdemo.classification.protocol import Reading
-from nlpdemo.classification.sentiment import load_classifier
+from nlpdemo.models.tasks import CLASSIFY
 from nlpdemo.models.transformer import Transformer
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.segmentation import split_words
@@ -71,9 +71,7 @@ KINDS = [
 
 @pytest.fixture(scope="module")
 def bert(with_head):
-    return load_classifier(
-        with_head("AutoModelForSequenceClassification", ["negative", "positive"])
-    )
+    return CLASSIFY.load(with_head("AutoModelForSequenceClassification", ["negative", "positive"]))
 
 
 def test_the_softmax_of_2_and_1_is_negative():

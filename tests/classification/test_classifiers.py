@@ -8,9 +8,9 @@ from transformers import pipeline
 from nlpdemo import api
 from nlpdemo.classification.networks import EMBEDDING_SIZE, build
 from nlpdemo.classification.protocol import SEQUENCE_MODELS
-from nlpdemo.classification.sentiment import load_classifier
 from nlpdemo.classification.tokens import sequence_tokens
 from nlpdemo.models.catalog import SHIPPED
+from nlpdemo.models.tasks import CLASSIFY
 from nlpdemo.text.segmentation import quick_words
 from tests.strategies import awkward_text
 
@@ -22,9 +22,7 @@ def bert_folder(with_head):
 
 @pytest.fixture(scope="module", params=["lstm", "bert"])
 def classifier(request, bert_folder):
-    return load_classifier(
-        bert_folder if request.param == "bert" else SHIPPED / "sentiment-lstm-en"
-    )
+    return CLASSIFY.load(bert_folder if request.param == "bert" else SHIPPED / "sentiment-lstm-en")
 
 
 def test_a_model_answers_with_its_own_labels(with_head):

@@ -1,13 +1,17 @@
 import json
+import pkgutil
 import shutil
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from nlpdemo import api
+from nlpdemo import api, settings
 from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
-from nlpdemo.models.catalog import SHIPPED
+from nlpdemo.models.catalog import CATALOG, SHIPPED, VOCABULARIES, task_of
+from nlpdemo.models.tasks import TASKS
+from nlpdemo.runtime.memory import LruCache
 
 
 def test_many_threads_load_a_model_once(tmp_path):
@@ -21,6 +25,50 @@ def test_many_threads_load_a_model_once(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         loaded = set(pool.map(lambda _: store.load(entry, loader), range(32)))
     assert (len(loaded), calls) == (1, [tmp_path.resolve()])
+
+
+class Network:
+    parameters = 100_000_000  # 0.4 GB
+
+    def __init__(self, folder):
+        self.cycle = self
+
+
+def test_past_the_budget_the_least_recently_used_model_is_unloaded(tmp_path, monkeypatch):
+    monkeypatch.setenv("NLPDEMO_MEMORY_GB", "1")
+    monkeypatch.setattr(store, "_loaded", LruCache(settings.memory_budget))
+
+    def use(name):
+        (tmp_path / name).mkdir(exist_ok=True)
+        return weakref.ref(store.load(store.entry_for(tmp_path / name), Network))
+
+    first, second = use("first"), use("second")
+    assert use("first")() is first()
+    third = use("third")
+    assert second() is None and first() and third()
+    assert use("second")() and first() is None
+
+
+def test_a_model_larger_than_the_budget_still_answers(monkeypatch):
+    monkeypatch.setenv("NLPDEMO_MEMORY_GB", "0.001")
+    monkeypatch.setattr(store, "_loaded", LruCache(settings.memory_budget))
+    for _ in range(2):
+        assert api.sentiment("A wonderful film.", "lstm").label == "positive"
+        assert api.similarity("cat", "cat") == pytest.approx(1)
+
+
+@pytest.mark.parametrize("typed", ["0", "-1", "4GB"])
+def test_a_budget_that_is_no_amount_stops_the_start(monkeypatch, typed):
+    monkeypatch.setenv("NLPDEMO_MEMORY_GB", typed)
+    with pytest.raises(InputError, match="NLPDEMO_MEMORY_GB"):
+        store.check_settings()
+
+
+def test_each_model_has_a_task_and_each_task_its_loader_and_protocol():
+    assert {key for key in CATALOG if not task_of(key)} == set(VOCABULARIES)
+    for task in TASKS.values():
+        assert callable(pkgutil.resolve_name(f"nlpdemo.{task.loader}"))
+        assert isinstance(pkgutil.resolve_name(f"nlpdemo.{task.protocol}"), type)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from nlpdemo import api, progress
 from nlpdemo.generation import decoding
 from nlpdemo.models import download, store
+from nlpdemo.runtime.memory import LruCache
 from nlpdemo.ui.shell import TABS
 
 MAIN_RESULT = {
@@ -228,9 +229,7 @@ def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):
         release.wait(60)
         raise ConnectionError
 
-    monkeypatch.setattr(
-        store, "_loaded", {k: v for k, v in store._loaded.items() if k[0].key != "ner-bert-en"}
-    )
+    monkeypatch.setattr(store, "_loaded", LruCache(lambda: 1e10))
     monkeypatch.setattr(download, "cached", lambda i, f: None if "NER" in i else cached(i, f))
     monkeypatch.setattr(download.HfApi, "model_info", cut_off)
     visitor.run(text="Nobody has asked about Oslo yet.")

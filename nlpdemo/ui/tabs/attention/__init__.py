@@ -40,7 +40,7 @@ class Form:
 def build(panel: Panel) -> Wiring:
     with gr.Row(elem_classes="toolbar"):
         panel.segments("view", list(VIEWS))
-        panel.segments("model", reading.MODELS, "for-heads")
+        panel.segments("model", reading.ARCHITECTURES, "for-heads")
     with gr.Row(elem_classes="ask"):
         bare: dict[str, Any] = {"container": False, "autoscroll": False}
         panel.field(gr.Textbox, "text", max_lines=2, elem_classes="for-heads", **bare)
@@ -83,7 +83,7 @@ def _heads(form: Form, context: Context) -> View:
     """The model runs once for a text. A click on another head or pair only draws again."""
     t, memory = context.t, context.memory
     text = limits.check_text(form.text, limits.MODEL_CHARACTERS)
-    model = limits.check_choice("model", form.model, reading.MODELS)
+    model = limits.check_choice("model", form.model, reading.ARCHITECTURES)
     asked = (text, model, model_language(text, text_language(form.language)))
     if memory.get("asked") != asked:
         found, pictures = recent(_look_inside, *asked)

@@ -8,13 +8,15 @@ import gradio as gr
 
 from nlpdemo import api, limits
 from nlpdemo.models import store
+from nlpdemo.models.tasks import TAG_ENTITIES
 from nlpdemo.tagging import working
 from nlpdemo.tagging.bio import impossible
-from nlpdemo.tagging.entities import MODELS, classic_model, disputes, find, interleave
+from nlpdemo.tagging.entities import classic_model, disputes, interleave
 from nlpdemo.tagging.protocol import spellings
-from nlpdemo.tagging.units import sentences, tagging_units
+from nlpdemo.tagging.units import tagging_units
 from nlpdemo.tagging.viterbi import viterbi
 from nlpdemo.text.language import model_language
+from nlpdemo.text.sentences import sentences
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Panel, text_language
 from nlpdemo.ui.recent import recent
@@ -57,7 +59,7 @@ def _bert(text: str, language: str, context: Context) -> Iterator[str]:
 def _all(text: str, language: str, context: Context) -> Iterator[str]:
     """The three that need no download show first."""
     answers: dict[str, dict[str, Any]] = {}
-    for models in (MODELS[:-1], MODELS[-1:]):
+    for models in (TAG_ENTITIES.models[:-1], TAG_ENTITIES.models[-1:]):
         answers |= {model: _answer(text, model, language) for model in models}
         disputed = disputes([answer["result"] for answer in answers.values()])
         yield context.t.render("taggers", answers=answers, disputed=disputed, most=SHOWN_TAGS)
@@ -99,7 +101,7 @@ def _answer(text: str, model: str, language: str) -> dict[str, Any]:
     return {
         "result": result,
         "pieces": interleave(text, result.entities),
-        "scores": store.scores(find(model, language)),
+        "scores": store.scores(store.find(TAG_ENTITIES, model, language)),
         "replaced": store.is_replaced(f"ner-{model}-{language}"),
         "impossible": [result.words[i] for i in impossible([word.tag for word in result.words])],
     }

@@ -10,7 +10,7 @@ import gradio as gr
 from nlpdemo import limits
 from nlpdemo.corpora.sources import SAMPLES
 from nlpdemo.generation import beams, decoding, ngram
-from nlpdemo.generation.choice import MODELS
+from nlpdemo.models.tasks import GENERATE
 from nlpdemo.ui.jobs import View
 from nlpdemo.ui.panel import Fields, Panel
 from nlpdemo.ui.tabs.generation import others, writing
@@ -31,7 +31,7 @@ SAMPLING = {"strategy", "temperature", "top_k", "top_p", "no_repeat_ngram", "len
 def build(panel: Panel) -> Wiring:
     with gr.Row(elem_classes="toolbar"):
         panel.segments("view", list(VIEWS))
-        panel.segments("model", MODELS, "for-one-model")
+        panel.segments("model", GENERATE.models, "for-one-model")
         panel.segments("strategy", ["sample", "greedy"], "for-sampling")
     panel.main_text("prompt")
     panel.examples()

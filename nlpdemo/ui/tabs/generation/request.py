@@ -14,6 +14,7 @@ from nlpdemo.generation.ngram import LONGEST, Ngram
 from nlpdemo.generation.sampling import Sampling
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
+from nlpdemo.models.tasks import GENERATE
 from nlpdemo.text.language import detect, detect_among
 from nlpdemo.ui.jobs import paced
 from nlpdemo.ui.panel import text_language
@@ -91,7 +92,7 @@ class Request:
 
     def writer(self, model: str | None = None) -> Writer:
         form = self.form
-        if limits.check_choice("model", model := model or form.model, choice.MODELS) != "ngram":
+        if limits.check_choice("model", model := model or form.model, GENERATE.models) != "ngram":
             return choice.choose(model, self.language)
         n = limits.check_integer("n", form.n, 1, LONGEST)
         if form.source != "own":

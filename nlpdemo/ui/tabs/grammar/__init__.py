@@ -8,6 +8,7 @@ import gradio as gr
 from nlpdemo import api
 from nlpdemo.corpora.sources import sample_text
 from nlpdemo.models import store
+from nlpdemo.models.tasks import TAG_POS
 from nlpdemo.tagging import speech
 from nlpdemo.tagging.chunking import chunk, read_grammar
 from nlpdemo.ui.jobs import View
@@ -41,7 +42,7 @@ def show(form: Form, context: Context) -> Iterator[View]:
     result = api.parts_of_speech(form.text, text_language(form.language))
     words = result.tokens[:SHOWN_WORDS]
     rules = read_grammar(form.rules, {*speech.KNOWN_TAGS, *(word.fine_tag for word in words)})
-    entry = speech.find("default", result.language)
+    entry = store.find(TAG_POS, "default", result.language)
     shown = {"result": result, "words": words, "most": SHOWN_WORDS}
     yield {
         "result": context.t.render(

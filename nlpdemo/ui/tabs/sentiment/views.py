@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from nlpdemo import api, limits
 from nlpdemo.classification.attribution import Attribution, Place, explainer
-from nlpdemo.classification.sentiment import MODELS, Verdict, catalog_key, find
+from nlpdemo.classification.sentiment import Verdict
 from nlpdemo.errors import InputError, NlpdemoError
 from nlpdemo.models import store
 from nlpdemo.models.folder import Score
+from nlpdemo.models.tasks import CLASSIFY
 from nlpdemo.progress import track
 from nlpdemo.text.language import model_language
 from nlpdemo.ui.jobs import View
@@ -68,18 +69,22 @@ def _one_text(text: str, language: str, context: Context) -> Iterator[View]:
         if place and not finished:
             return {}
         shown = {"verdicts": verdicts, "problems": problems, "reasons": reasons}
-        about = {"models": MODELS, "replaced": replaced, "several": len(lines_of(text)) > 1}
+        about = {
+            "models": CLASSIFY.models,
+            "replaced": replaced,
+            "several": len(lines_of(text)) > 1,
+        }
         return {"verdicts": t.render("verdicts", **about, **shown)}
 
     yield cards()
-    for model in MODELS:
+    for model in CLASSIFY.models:
         try:
             verdicts[model] = recent(api.sentiment, text, model, language)
-            if store.is_replaced(catalog_key(model, language)):
+            if store.is_replaced(CLASSIFY.catalog_key(model, language)):
                 replaced.add(model)
         except NlpdemoError as error:  # the other model may still have a verdict
             problems[model] = error.message(t.language)
-        yield cards(finished=len(problems) == len(MODELS))
+        yield cards(finished=len(problems) == len(CLASSIFY.models))
     yield {"scoreboard": _scoreboard([(model, language) for model in verdicts], t)}
     for model, verdict in verdicts.items():
         reasons[model] = _explain(text, model, verdict, place)
@@ -96,23 +101,27 @@ def _each_line(texts: list[str], language: str | None, context: Context) -> Iter
     def table() -> View:
         names = [
             " / ".join(sorted({line.verdicts[i].model for line in lines if line.verdicts}))
-            for i in range(len(MODELS))
+            for i in range(len(CLASSIFY.models))
         ]
         shown = {"lines": lines, "total": len(texts), "opened": opened, "reasons": reasons}
-        return {"verdicts": t.render("verdict_table", models=MODELS, names=names, **shown)}
+        return {"verdicts": t.render("verdict_table", models=CLASSIFY.models, names=names, **shown)}
 
     for text in track(texts[len(lines) :], "reading"):
         try:
-            lines.append(Line(text, [api.sentiment(text, model, language) for model in MODELS]))
+            lines.append(
+                Line(text, [api.sentiment(text, model, language) for model in CLASSIFY.models])
+            )
         except InputError as error:
             lines.append(Line(text, [], error))
         context.memory["lines"] = {(*texts, language): tuple(lines)}
         yield table()
     languages = sorted({verdict.language for line in lines for verdict in line.verdicts})
-    yield {"scoreboard": _scoreboard([(model, x) for x in languages for model in MODELS], t)}
+    yield {
+        "scoreboard": _scoreboard([(model, x) for x in languages for model in CLASSIFY.models], t)
+    }
     if opened >= 0:
         text, place = texts[opened], context.span_in(texts[opened])
-        for model, verdict in zip(MODELS, lines[opened].verdicts, strict=False):
+        for model, verdict in zip(CLASSIFY.models, lines[opened].verdicts, strict=False):
             yield {} if place else table()
             reasons[model] = _explain(text, model, verdict, place)
     yield table()
@@ -126,7 +135,7 @@ def _explain(text: str, model: str, verdict: Verdict, place: Place | None) -> At
 def _scoreboard(models: list[tuple[str, str]], t: Strings) -> str:
     """Models share a board only if they were scored on the same rows."""
     boards: defaultdict[object, list[tuple[str, Score]]] = defaultdict(list)
-    entries = [find(model, language) for model, language in models]
+    entries = [store.find(CLASSIFY, model, language) for model, language in models]
     for entry in entries:
         for score in store.scores(entry):
             sizes = tuple(map(sum, score.details["confusion"]))  # of the classes

@@ -6,6 +6,7 @@ from typing import Any
 from nlpdemo import limits
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
+from nlpdemo.models.tasks import EMBED
 from nlpdemo.text.patterns import split_list
 from nlpdemo.ui import plots
 from nlpdemo.ui.jobs import View
@@ -14,7 +15,7 @@ from nlpdemo.ui.tabs.vectors.form import Form, own_run
 from nlpdemo.ui.wiring import Context
 from nlpdemo.vectors.projection import word_map
 from nlpdemo.vectors.skip_gram import EPOCHS
-from nlpdemo.vectors.space import VectorSpace, find, load_space
+from nlpdemo.vectors.space import VectorSpace, find
 
 # The word boxes that each question uses.
 QUESTIONS = {
@@ -33,7 +34,7 @@ def answer(form: Form, context: Context) -> Iterator[View]:
         limits.check_count(len(listed), limits.MAP_WORDS, "too_many_words")
         words = [form.start, form.end, *(listed or [""])]
     entry = None if form.own else find(words)
-    space = store.load(entry, load_space) if entry else own_run(form, context).space(form.epoch)
+    space = store.model_for(EMBED, entry) if entry else own_run(form, context).space(form.epoch)
     views = {
         "analogy": _analogy,
         "neighbors": _neighbors,

@@ -1,0 +1,135 @@
+"""What a model can be for. The catalog, the store, the cards and `deploy` all read these."""
+
+import pkgutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nlpdemo.errors import ModelError
+from nlpdemo.models.folder import read_manifest
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    name: str  # as a model folder's manifest has it
+    key: str  # the pattern of its keys in the catalog
+    models: tuple[str, ...]  # the built-in names that `model=` takes
+    # These two are entry points in `nlpdemo.topics`, which are imported only when first needed.
+    protocol: str  # what each of its models can do
+    loader: str  # makes one from a folder
+    description: dict[str, str]  # completes "This is not …", in each language
+    title: str = ""  # this and the next three are for the card of a model that a script trains
+    metric: str = ""
+    hub_tag: str = ""
+    limits: str = ""
+    auto_class: str = ""  # of `transformers`, where its networks can do the task
+    heads: tuple[str, ...] = ()  # how the class names of those networks end
+
+    def catalog_key(self, model: object, language: str) -> str:
+        return self.key.format(model=model, language=language)
+
+    def load(self, folder: Path) -> Any:
+        if (manifest := read_manifest(folder)) and manifest.task != self.name:
+            raise WrongTask(self)
+        return pkgutil.resolve_name(f"nlpdemo.{self.loader}")(folder)
+
+
+class WrongTask(ModelError):
+    """A model that is for another task, or whose head was never trained."""
+
+    def __init__(self, task: Task, **details: object) -> None:
+        super().__init__(f"not_for_{task.name}", **details)
+        self.task = task
+
+    def message(self, language: str) -> str:
+        wanted = self.task.description[language]
+        return ModelError("wrong_task", wanted=wanted, **self.details).message(language)
+
+
+CLASSIFY = Task(
+    name="sentiment",
+    key="sentiment-{model}-{language}",
+    models=("lstm", "bert"),
+    protocol="classification.protocol:Classifier",
+    loader="classification.sentiment:load_classifier",
+    description={"en": "a trained model for classifying text", "zh": "训练好的文本分类模型"},
+    title="text classifier",
+    metric="accuracy",
+    hub_tag="text-classification",
+    limits="Any text gets one of these labels, often confidently, even if none of them fits.",
+    auto_class="AutoModelForSequenceClassification",
+    heads=("ForSequenceClassification",),
+)
+TAG_ENTITIES = Task(
+    name="ner",
+    key="ner-{model}-{language}",
+    models=("lookup", "hmm", "crf", "bert"),
+    protocol="tagging.protocol:Tagger",
+    loader="tagging.entities:load_tagger",
+    description={
+        "en": "a trained model for finding entities with BIO tags",
+        "zh": "训练好的、采用 BIO 标注的命名实体识别模型",
+    },
+    title="named-entity tagger",
+    metric="span F1",
+    hub_tag="token-classification",
+    limits="It finds only these kinds of entity, and cannot mark one name inside another.",
+    auto_class="AutoModelForTokenClassification",
+    heads=("ForTokenClassification",),
+)
+TAG_POS = Task(
+    name="pos",
+    key="pos-{language}",
+    models=("default",),
+    protocol="tagging.protocol:SentenceModel",
+    loader="tagging.speech:load_speech_model",
+    description={
+        "en": "a part-of-speech tagger from finetune.pos",
+        "zh": "用 finetune.pos 训练的词性标注模型",
+    },
+    title="part-of-speech tagger",
+    metric="accuracy",
+    hub_tag="token-classification",
+    limits="It sees two words to each side, and no sentence structure.",
+)
+GENERATE = Task(
+    name="generation",
+    key="lm-{model}-{language}",
+    models=("gpt2", "lstm", "ngram"),
+    protocol="generation.protocol:LanguageModel",
+    loader="generation.choice:load_language_model",
+    description={"en": "a trained model for generating text", "zh": "训练好的文本生成模型"},
+    title="language model",
+    metric="perplexity",
+    hub_tag="text-generation",
+    limits="It continues text and knows no facts. What it writes may be false or offensive.",
+    auto_class="AutoModelForCausalLM",
+    heads=("ForCausalLM", "LMHeadModel"),
+)
+EMBED = Task(
+    name="vectors",
+    key="vectors-{language}",
+    models=("skip-gram",),
+    protocol="vectors.space:VectorSpace",
+    loader="vectors.space:load_space",
+    description={
+        "en": "a trained model of word vectors from finetune.vectors",
+        "zh": "用 finetune.vectors 训练的词向量",
+    },
+    title="word vectors",
+    metric="Spearman ρ",
+    hub_tag="feature-extraction",
+    limits="A word has one vector for all its senses, and a word outside the vocabulary none.",
+)
+FILL_MASK = Task(
+    name="fill_mask",
+    key="bert-{language}",
+    models=("bert",),
+    protocol="models.transformer:Transformer",
+    loader="attention.encoder:load_encoder",
+    description={"en": "a trained model for filling in a mask", "zh": "训练好的掩码语言模型"},
+    auto_class="AutoModelForMaskedLM",
+    heads=("ForMaskedLM", "ForPreTraining"),
+)
+
+TASKS = {task.name: task for task in list(globals().values()) if isinstance(task, Task)}

@@ -1,0 +1,1 @@
+"""What all slow work shares: the processor, memory, and a way to report progress."""

@@ -1,0 +1,58 @@
+"""The memory budget: models stay loaded while they fit, and the least recently used goes first."""
+
+import ctypes
+import gc
+import platform
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any
+
+_LIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
+
+
+class LruCache:
+    """Values with their sizes in bytes. The newest is kept even if it alone is over the budget."""
+
+    def __init__(self, budget: Callable[[], float]) -> None:
+        self._budget = budget
+        self._items: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()  # the oldest first
+        self._lock = threading.Lock()
+
+    def __getitem__(self, key: Hashable) -> Any:
+        with self._lock:
+            self._items.move_to_end(key)
+            return self._items[key][0]
+
+    def put(self, key: Hashable, value: Any, size: int) -> None:
+        with self._lock:
+            self._items[key] = (value, size)
+            count = len(self._items)
+            while len(self._items) > 1 and sum(x for _, x in self._items.values()) > self._budget():
+                self._items.popitem(last=False)
+            unloaded = len(self._items) < count
+        if unloaded:
+            gc.unfreeze()  # a network has reference cycles, and may have been frozen with the rest
+            release()
+
+    def clear(self) -> None:
+        with self._lock:
+            self._items.clear()
+
+
+def release() -> None:
+    """Collect garbage, and hand back the many freed pieces that glibc would keep."""
+    gc.collect()
+    trim()
+
+
+def trim() -> None:
+    if _LIBC:
+        _LIBC.malloc_trim(0)
+
+
+def share_one_heap() -> None:
+    """glibc would otherwise keep freed memory apart for each thread."""
+    if _LIBC:
+        _LIBC.mallopt(_M_ARENA_MAX, 1)
