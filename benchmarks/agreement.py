@@ -13,19 +13,19 @@ import numpy as np
 from scipy.special import softmax
 from tqdm import tqdm
 
-from finetune import data
-from finetune.defaults import ENTITIES, REVIEWS
-from finetune.flags import positive
-from finetune.splits import sample
+from finetune.common import data
+from finetune.common.defaults import ENTITIES, REVIEWS
+from finetune.common.flags import positive
+from finetune.common.splits import sample
 from nlpdemo import settings
-from nlpdemo.classification.bert import BertClassifier
 from nlpdemo.cli import exit_on_error
-from nlpdemo.generation.gpt2 import Gpt2
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
-from nlpdemo.models.engine.protocol import Step
-from nlpdemo.tagging.bert import BertTagger
+from nlpdemo.models.engines.protocol import Step
 from nlpdemo.text.normalisation import normalise
+from nlpdemo.topics.classification.bert import BertClassifier
+from nlpdemo.topics.generation.gpt2 import Gpt2
+from nlpdemo.topics.tagging.bert import BertTagger
 
 Model = TypeVar("Model")
 Comparison = tuple[bool, float]  # whether the answer is the same, and how far a probability moved

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from finetune import data
-from finetune.defaults import (
+from finetune.common import data
+from finetune.common.defaults import (
     CORPORA,
     ENTITIES,
     EVERYDAY,
@@ -22,13 +22,13 @@ from finetune.defaults import (
     TREEBANKS,
 )
 from nlpdemo.cli import exit_on_error
-from nlpdemo.corpora import classroom, sources
+from nlpdemo.data import classroom, sources
 from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.segmentation import segment
-from nlpdemo.ui import course
-from nlpdemo.ui.strings import catalogue
+from nlpdemo.ui.classroom import lessons
+from nlpdemo.ui.core.strings import catalogue
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Claim:
 def wording(place: str, language: str) -> str:
     if not place.endswith(".toml"):
         return catalogue()[place][language]
-    lesson = course.read_lesson(course.BUILT_IN / place, [place.removesuffix(".toml")])
+    lesson = lessons.read_lesson(lessons.BUILT_IN[place], [place.removesuffix(".toml")])
     texts = [text for step in lesson.steps for text in (step.predict, step.explain)]
     texts += [text for task in lesson.exercises for text in (task.question, task.answer)]
     return "\n".join(text[language] for text in texts)

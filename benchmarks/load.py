@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.servers import OURS, STOCK, Server, serving
 from benchmarks.visitor import Visitor
-from nlpdemo.corpora import classroom
+from nlpdemo.data import classroom
 
 SECONDS = 120
 PAUSE = (2.0, 6.0)  # between a result and the visitor's next click

@@ -4,10 +4,10 @@ import argparse
 import os
 from collections.abc import Sequence
 
-from finetune import data, scoring
-from finetune.card import notes, record_scores
-from finetune.defaults import ENTITIES, EVERYDAY, PROSE, PROSE_CHARACTERS, REVIEWS, TREEBANKS
-from finetune.flags import positive
+from finetune.common import data, scoring
+from finetune.common.card import notes, record_scores
+from finetune.common.defaults import ENTITIES, EVERYDAY, PROSE, PROSE_CHARACTERS, REVIEWS, TREEBANKS
+from finetune.common.flags import positive
 from nlpdemo import settings
 from nlpdemo.cli import exit_on_error
 from nlpdemo.models import store

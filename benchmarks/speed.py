@@ -13,8 +13,8 @@ import transformers
 
 from benchmarks import llama_cpp, stock
 from nlpdemo import api
-from nlpdemo.corpora import classroom
-from nlpdemo.generation.choice import choose
+from nlpdemo.data import classroom
+from nlpdemo.topics.generation.loading import choose
 
 PROMPT, NEW_TOKENS = "Deep in the forest there was a small", 64
 SENTENCES = {
@@ -93,8 +93,10 @@ def main() -> None:
         f"\nEach token reads {read / 1e6:.0f} MB of weights, and memory gives {limit / 1e9:.0f} GB "
         f"a second: ours is {read / quick / limit:.0%} of that limit."
     )
-    if rival := llama_cpp.tokens_a_second(pipelines["generation-en"], NEW_TOKENS):
-        print(f"llama.cpp at 8 bits makes {rival:.0f}: ours is {1 / quick / rival:.2f} times that.")
+    if llama := llama_cpp.tokens_a_second(pipelines["generation-en"], NEW_TOKENS):
+        print(
+            f"llama.cpp at 8 bits makes {theirs:.0f}: ours is {1 / quick / theirs:.2f} times that."
+        )
     else:
         print("llama.cpp was not measured: it needs llama-bench on PATH, and `pip install gguf`.")
 

@@ -11,7 +11,7 @@ import psutil
 from benchmarks.servers import OURS, Server, serving
 from benchmarks.visitor import Visitor
 from nlpdemo import limits
-from nlpdemo.corpora import classroom
+from nlpdemo.data import classroom
 
 CAP = 5_000_000_000  # bytes of data
 MODEL, TOKENIZER = limits.MODEL_CHARACTERS, limits.TOKENIZER_CHARACTERS

@@ -17,10 +17,11 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 
 from nlpdemo import api
-from nlpdemo.classification.protocol import SEQUENCE_MODELS
 from nlpdemo.cli import exit_on_error
-from nlpdemo.corpora import classroom, sources
-from nlpdemo.text.tables import Table
+from nlpdemo.data import classroom, sources
+from nlpdemo.data.selection import Selection
+from nlpdemo.data.tables.table import Table
+from nlpdemo.topics.classification.protocol import SEQUENCE_MODELS
 
 HOTEL, THUCNEWS, WAIMAI = "chnsenticorp-hotel", "thucnews-titles", "waimai-10k"
 TEXTBOOK_MLP = {"unit": "word", "ngrams": 1, "vocabulary": 3000, "class_weights": True}
@@ -96,7 +97,7 @@ def growth() -> None:
 
 def _cost(model: str, size: int) -> tuple[float, float]:
     """Seconds for one epoch with no time limit, and the most megabytes above the start."""
-    source = sources.tables("online-shopping-10-cats", sources.Selection()).values()
+    source = sources.tables("online-shopping-10-cats", Selection()).values()
     rows = [row for part in source for row in zip(part.texts, part.labels, strict=True)]
     texts, labels = zip(*random.Random(0).sample(rows, size), strict=True)
     table = Table(list(texts), list(labels))

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from finetune import data
+from finetune.common import data
 from nlpdemo.cli import exit_on_error
 from nlpdemo.text.line_breaks import ENGLISH_WORDS
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from transformers import set_seed
 
-from finetune import data, flags, neural_language_models, run, scoring
-from finetune.defaults import PROSE, PROSE_CHARACTERS
-from finetune.splits import sample
-from nlpdemo.generation.ngram import LONGEST, MOST_TOKENS, Ngram
-from nlpdemo.generation.vocabulary import Vocabulary
+from finetune.common import data, flags, run, scoring
+from finetune.common.defaults import PROSE, PROSE_CHARACTERS
+from finetune.common.splits import sample
+from finetune.methods import neural_language_models
 from nlpdemo.models.folder import Manifest
+from nlpdemo.topics.generation.ngram import LONGEST, MOST_TOKENS, Ngram
+from nlpdemo.topics.generation.vocabulary import Vocabulary
 
 
 def count_ngrams(texts: list[str], vocabulary: Vocabulary, args: argparse.Namespace) -> Manifest:

@@ -6,19 +6,20 @@ from collections.abc import Sequence
 
 from transformers import set_seed
 
-from finetune import classic_taggers, data, encoder, flags, run, scoring, training
-from finetune.defaults import ENTITIES
-from finetune.formats import Sentence
-from finetune.splits import sample
-from finetune.training import IGNORED, Example, Schedule
+from finetune.common import data, encoder, flags, run, scoring, training
+from finetune.common.defaults import ENTITIES
+from finetune.common.splits import sample
+from finetune.common.training import IGNORED, Example, Schedule
+from finetune.methods import classic_taggers
+from nlpdemo.data.examples import Sentence
 from nlpdemo.models.folder import Manifest
 from nlpdemo.models.tasks import TAG_ENTITIES
-from nlpdemo.tagging.bert import first_pieces
-from nlpdemo.tagging.bio import chunks
-from nlpdemo.tagging.protocol import Tagged, spellings
-from nlpdemo.tagging.units import tagging_sentences, tagging_units
+from nlpdemo.sequence.bio import chunks
+from nlpdemo.sequence.protocol import Tagged, spellings
+from nlpdemo.sequence.units import tagging_sentences, tagging_units
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.spans import Span
+from nlpdemo.topics.tagging.bert import first_pieces
 
 VALIDATION_ROWS = 400
 

@@ -4,12 +4,13 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path
 
-from finetune import classic_taggers, data, flags, run, scoring
-from finetune.defaults import TREEBANKS
-from finetune.formats import Sentence
-from finetune.splits import sample
+from finetune.common import data, flags, run, scoring
+from finetune.common.defaults import TREEBANKS
+from finetune.common.splits import sample
+from finetune.methods import classic_taggers
+from nlpdemo.data.examples import Sentence
 from nlpdemo.models.folder import Score
-from nlpdemo.tagging.classic import CLASSIC
+from nlpdemo.sequence.classic import CLASSIC
 from nlpdemo.text.normalisation import normalise
 
 

@@ -8,9 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from finetune.card import for_hub, pages
-from finetune.flags import YES_HELP
+from finetune.common.card import for_hub, pages
+from finetune.common.flags import YES_HELP
 from nlpdemo.cli import exit_on_error
+from nlpdemo.data.files import read_text
 from nlpdemo.errors import HubError, InputError, ModelError
 from nlpdemo.hub import repositories
 from nlpdemo.models import download, mirror, store
@@ -22,7 +23,6 @@ from nlpdemo.models.folder import (
     read_manifest,
     read_scores,
 )
-from nlpdemo.text.files import read_text
 
 PROGRAM = "python -m finetune.publish"
 

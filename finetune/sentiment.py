@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from transformers import set_seed
 
-from finetune import data, flags, run, scoring, sentiment_bert, sentiment_lstm
-from finetune.defaults import EVERYDAY, REVIEWS
-from finetune.splits import sample
+from finetune.common import data, flags, run, scoring
+from finetune.common.defaults import EVERYDAY, REVIEWS
+from finetune.common.splits import sample
+from finetune.methods import bert_classifier, lstm_classifier
 
-TRAINERS = {"lstm": sentiment_lstm.train, "bert": sentiment_bert.train}
+TRAINERS = {"lstm": lstm_classifier.train, "bert": bert_classifier.train}
 
 
 def main(argv: Sequence[str] | None = None) -> None:

@@ -10,18 +10,19 @@ import numpy as np
 from gensim.models import Word2Vec
 from tqdm import tqdm
 
-from finetune import data, flags, run, scoring, vector_blend, vector_validation
-from finetune.defaults import CORPORA
-from finetune.encoder import Base
-from finetune.formats import Review
-from finetune.splits import sample
-from nlpdemo.corpora import classroom, sources
-from nlpdemo.corpora.registry import REGISTRY
-from nlpdemo.corpora.sources import Selection
+from finetune.common import data, flags, run, scoring
+from finetune.common.defaults import CORPORA
+from finetune.common.encoder import Base
+from finetune.common.splits import sample
+from finetune.methods import vector_blend, vector_validation
+from nlpdemo.data import classroom, sources
+from nlpdemo.data.leakage import marks
+from nlpdemo.data.registry import REGISTRY
+from nlpdemo.data.selection import Selection
 from nlpdemo.errors import InputError
 from nlpdemo.models.folder import Manifest
 from nlpdemo.text.segmentation import jieba_dictionary, terms
-from nlpdemo.vectors.storage import Matrix, unit, write_vectors
+from nlpdemo.topics.vectors.storage import Matrix, unit, write_vectors
 
 TINY_CORPUS = 1_000_000  # words
 LEARNING_RATE = 0.04
@@ -39,8 +40,8 @@ def passages(args: argparse.Namespace) -> list[str]:
         return lines
     offered = [name for name in classroom.offered() if name in classroom.PUBLISHED]
     tables = (table for name in offered for table in sources.tables(name, Selection()).values())
-    tested = {mark for table in tables for x in table.texts for mark in Review(x, "").marks}
-    return [line for line in lines if tested.isdisjoint(Review(line, "").marks)]
+    tested = {mark for table in tables for x in table.texts for mark in marks(x)}
+    return [line for line in lines if tested.isdisjoint(marks(line))]
 
 
 def write_corpus(args: argparse.Namespace) -> Path:

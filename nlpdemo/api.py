@@ -12,33 +12,34 @@ from os import PathLike
 from pathlib import Path
 
 from nlpdemo import limits, settings
-from nlpdemo.attention import gaps, reading
-from nlpdemo.attention.gaps import Fillings
-from nlpdemo.attention.heads import Attention
-from nlpdemo.classification.sentiment import Verdict, judge
+from nlpdemo.data import files
+from nlpdemo.data.tables import table
+from nlpdemo.data.tables.sheets import Column
+from nlpdemo.data.tables.table import Table
 from nlpdemo.errors import InputError
-from nlpdemo.experiments import exports, training
-from nlpdemo.experiments.corpus import Corpus
-from nlpdemo.experiments.recipe import Recipe
-from nlpdemo.experiments.trained import Stop, TrainedClassifier, load_trained
-from nlpdemo.generation import choice, decoding
-from nlpdemo.generation.decoding import Generation, NextTokens
-from nlpdemo.generation.sampling import Sampling
-from nlpdemo.generation.surprise import Surprise, score_text
 from nlpdemo.models import store
 from nlpdemo.models.store import Source
-from nlpdemo.tagging import speech
-from nlpdemo.tagging.entities import Entities, recognise
-from nlpdemo.tagging.speech import PartsOfSpeech
-from nlpdemo.text import files, tables
 from nlpdemo.text.language import check_language, model_language
-from nlpdemo.text.sheets import Column
-from nlpdemo.text.tables import Table
-from nlpdemo.tfidf.counting import TokenRules, bag_of_words
-from nlpdemo.tfidf.weighting import Scheme, TfIdf, weigh
-from nlpdemo.tokenization import tokenizers
-from nlpdemo.tokenization.tokenizers import TOKENIZERS, Tokenization
-from nlpdemo.vectors.space import Ranking, space_for
+from nlpdemo.topics.attention import masked_lm, reading
+from nlpdemo.topics.attention.heads import Attention
+from nlpdemo.topics.attention.masked_lm import Fillings
+from nlpdemo.topics.classification.sentiment import Verdict, judge
+from nlpdemo.topics.experiments import exports, training
+from nlpdemo.topics.experiments.corpus import Corpus
+from nlpdemo.topics.experiments.recipe import Recipe
+from nlpdemo.topics.experiments.trained import Stop, TrainedClassifier, load_trained
+from nlpdemo.topics.generation import decoding, loading
+from nlpdemo.topics.generation.decoding import Generation, NextTokens
+from nlpdemo.topics.generation.sampling import Sampling
+from nlpdemo.topics.generation.surprise import Surprise, score_text
+from nlpdemo.topics.tagging import pos
+from nlpdemo.topics.tagging.entities import Entities, recognise
+from nlpdemo.topics.tagging.pos import PartsOfSpeech
+from nlpdemo.topics.tfidf.counting import TokenRules, bag_of_words
+from nlpdemo.topics.tfidf.weighting import Scheme, TfIdf, weigh
+from nlpdemo.topics.tokenization import tokenizers
+from nlpdemo.topics.tokenization.tokenizers import TOKENIZERS, Tokenization
+from nlpdemo.topics.vectors.space import Ranking, space_for
 
 
 def tokenize(
@@ -135,7 +136,7 @@ def parts_of_speech(
 ) -> PartsOfSpeech:
     """Each word's universal tag, and its finer one: by a CRF in English, by jieba in Chinese."""
     text = limits.check_text(text, limits.MODEL_CHARACTERS)
-    return speech.parts_of_speech(text, model, model_language(text, language))
+    return pos.parts_of_speech(text, model, model_language(text, language))
 
 
 def generate(
@@ -155,7 +156,7 @@ def generate(
     """
     prompt = limits.check_text(prompt, limits.MODEL_CHARACTERS)
     sampling = Sampling(temperature, top_k, top_p, no_repeat_ngram)
-    writer = choice.choose(model, choice.prompt_language(prompt, language)).model
+    writer = loading.choose(model, loading.prompt_language(prompt, language)).model
     *_, finished = decoding.stream(writer, prompt, max_new_tokens, sampling, seed)
     return finished
 
@@ -166,7 +167,7 @@ def next_tokens(
     """The likeliest next tokens, with the model's own probabilities."""
     prompt = limits.check_text(prompt, limits.MODEL_CHARACTERS)
     top = limits.check_integer("top", top, 1, limits.RESULTS)
-    writer = choice.choose(model, choice.prompt_language(prompt, language)).model
+    writer = loading.choose(model, loading.prompt_language(prompt, language)).model
     return decoding.next_tokens(writer, prompt, top, Sampling())
 
 
@@ -177,7 +178,7 @@ def surprise(
     text = limits.check_text(text, limits.MODEL_CHARACTERS)
     limits.check_flags(whole=whole)
     return score_text(
-        choice.choose(model, choice.prompt_language(text, language)).model, text, whole
+        loading.choose(model, loading.prompt_language(text, language)).model, text, whole
     )
 
 
@@ -187,7 +188,7 @@ def fill_mask(
     """BERT's likeliest tokens for the gap that is written [MASK]."""
     text = limits.check_text(text, limits.MODEL_CHARACTERS)
     top = limits.check_integer("top", top, 1, limits.RESULTS)
-    return gaps.fill(text, top, model, model_language(gaps.GAP.sub(" ", text), language))
+    return masked_lm.fill(text, top, model, model_language(masked_lm.GAP.sub(" ", text), language))
 
 
 def attention(text: str, model: Source = "bert", language: str | None = None) -> Attention:
@@ -214,7 +215,7 @@ def read_table(
         file = files.pasted(limits.check_text(path.getvalue(), limits.CORPUS_CHARACTERS))
     else:
         file = files.load(_path(path), limited=True)
-    return tables.read_file(file, text_column, label_column, labelled, header)
+    return table.read_file(file, text_column, label_column, labelled, header)
 
 
 def train_classifier(

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from huggingface_hub import SpaceHardware
 
 from nlpdemo import __version__, settings
-from nlpdemo.corpora import classroom
+from nlpdemo.data import classroom
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.hub.deploy import deploy
 from nlpdemo.models import store

@@ -16,19 +16,20 @@ from safetensors.numpy import load_file
 
 from benchmarks import claims
 from benchmarks.claims import Claim
-from finetune.defaults import REVIEWS
+from finetune.common.defaults import REVIEWS
 from finetune.everyday import compose
-from finetune.formats import read_conll, read_conllu
 from nlpdemo import api
-from nlpdemo.corpora import classroom
-from nlpdemo.corpora.registry import REGISTRY
-from nlpdemo.corpora.sources import SAMPLES, sample_text
+from nlpdemo.data import classroom
+from nlpdemo.data.conll import read_conll
+from nlpdemo.data.conllu import read_conllu
+from nlpdemo.data.registry import REGISTRY
+from nlpdemo.data.sources import SAMPLES, sample_text
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.models.folder import read_manifest, read_scores, read_vocabulary
 from nlpdemo.models.tasks import CLASSIFY
-from nlpdemo.tagging.speech import UNIVERSAL
-from nlpdemo.vectors.space import space_for
+from nlpdemo.sequence.pos_tags import UNIVERSAL
+from nlpdemo.topics.vectors.space import space_for
 
 ROOT = Path(__file__).parents[1]
 

@@ -16,16 +16,19 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 from benchmarks.quality import TARGETS, measure
-from finetune import everyday, scoring
-from finetune.card import card, record_scores
-from finetune.formats import Sentence, read_conll, read_conllu
-from finetune.splits import Splits
+from finetune import everyday
+from finetune.common import scoring
+from finetune.common.card import card, record_scores
+from finetune.common.splits import Splits
 from nlpdemo import api, settings
-from nlpdemo.corpora import classroom
-from nlpdemo.corpora.sources import SAMPLES
+from nlpdemo.data import classroom
+from nlpdemo.data.conll import read_conll
+from nlpdemo.data.conllu import read_conllu
+from nlpdemo.data.examples import Sentence
+from nlpdemo.data.sources import SAMPLES
 from nlpdemo.models import folder, store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
-from nlpdemo.vectors.space import space_for
+from nlpdemo.topics.vectors.space import space_for
 
 DATA = settings.data_folder()  # read now, since each test starts with no NLPDEMO_ variable
 

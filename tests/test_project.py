@@ -11,7 +11,7 @@ from pathlib import Path
 from gradio_client import Client
 
 from nlpdemo import limits
-from nlpdemo.ui.course import read_lesson
+from nlpdemo.ui.classroom.lessons import read_lesson
 
 ROOT = Path(__file__).parents[1]
 
@@ -23,7 +23,7 @@ def test_the_wheel_holds_every_file_and_serves_the_app_from_elsewhere(tmp_path):
             ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__", ".*")
         )
     wanted = {path.relative_to(source).as_posix() for path in source.rglob("*") if path.is_file()}
-    for name in ("pyproject.toml", "requirements.txt", "README.md"):
+    for name in ("app.py", "pyproject.toml", "requirements.txt", "README.md"):
         shutil.copy(ROOT / name, source)
     subprocess.run(
         [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, source],

@@ -13,7 +13,7 @@ from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.models.folder import read_scores
 from nlpdemo.text.language import detect
-from nlpdemo.vectors.space import space_for
+from nlpdemo.topics.vectors.space import space_for
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def unset(monkeypatch):
 @pytest.mark.parametrize(
     "entry",
     [
-        "import nlpdemo.models.engine.graph",
+        "import nlpdemo.models.engines.graph",
         "import finetune.sentiment",  # which imports `transformers` first
         "import datasets; from nlpdemo import api",
     ],

@@ -9,9 +9,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from finetune.formats import Review
-from nlpdemo.classification.protocol import POLAR
-from nlpdemo.text.tables import read_table
+from nlpdemo.data.examples import Review
+from nlpdemo.data.tables.table import read_table
+from nlpdemo.topics.classification.protocol import POLAR
 
 ROWS = 4000
 _FOLDER = Path(__file__).parent

@@ -16,14 +16,14 @@ ALLOWED = (
     "py.typed",
     "messages/*.toml",
     "text/english_words.txt",
-    "ui/locales/*.toml",
-    "ui/lessons/*.toml",
+    "ui/classroom/share-1.txt",
     "ui/tabs/*/snippet.jinja",
     "ui/tabs/*/examples.toml",
-    "ui/share-1.txt",
-    "ui/templates/*.html",
-    "ui/static/*.css",
-    "ui/static/*.js",
+    "ui/tabs/*/lessons/*.toml",
+    "ui/**/locales/*.toml",
+    "ui/**/templates/*.html",
+    "ui/**/static/*.css",
+    "ui/**/static/*.js",
     "samples/README.md",
     "samples/rules.csv",
     "samples/chunks.txt",
@@ -34,16 +34,6 @@ ALLOWED = (
     *(f"weights/{key}/{name}" for key in CATALOG for name in MODEL_FILES),
 )
 
-# An installed package has no app.py or README.md beside it, so these two are written here.
-APP = '''"""Start the page. A Space runs this file."""
-
-from nlpdemo.ui.shell import build, launch
-
-demo = build()
-
-if __name__ == "__main__":
-    launch(demo)
-'''
 _ABOUT = """# nlpdemo
 
 See how natural language processing works, in Chinese and English. 一步一步，看懂自然语言处理。
@@ -57,7 +47,7 @@ def space_files() -> dict[str, Path | bytes]:
     """Each file's path in the Space, and where its content is."""
     files: dict[str, Path | bytes] = {
         "README.md": str(SpaceCard(f"---\n{front_matter()}\n---\n\n{_ABOUT}")).encode(),
-        "app.py": APP.encode(),
+        "app.py": app_script().read_bytes(),
         "requirements.txt": "".join(f"{line}\n" for line in requirements()).encode(),
     }
     for path in sorted({path for pattern in ALLOWED for path in PACKAGE.glob(pattern)}):
@@ -68,9 +58,21 @@ def space_files() -> dict[str, Path | bytes]:
     return files | {f"nlpdemo/ui/lessons/{k}": v for k, v in settings.own_lessons().items()}
 
 
+def _is_checkout() -> bool:
+    return all((PACKAGE.parent / name).is_file() for name in ("pyproject.toml", "requirements.txt"))
+
+
+def app_script() -> Path:
+    """A checkout's own. An installed package has it among its data files."""
+    if _is_checkout():
+        return PACKAGE.parent / "app.py"
+    (script,) = [file for file in metadata.files("nlpdemo") or [] if file.name == "app.py"]
+    return Path(script.locate())
+
+
 def requirements() -> list[str]:
     """A checkout's own list; where the package is installed, the list that it was built with."""
-    if all((PACKAGE.parent / name).is_file() for name in ("pyproject.toml", "requirements.txt")):
+    if _is_checkout():
         return (PACKAGE.parent / "requirements.txt").read_text("utf-8").splitlines()
     return [line for line in metadata.requires("nlpdemo") or [] if "extra ==" not in line]
 

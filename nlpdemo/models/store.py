@@ -17,8 +17,8 @@ from nlpdemo.models.catalog import CATALOG, SHIPPED, VOCABULARIES, Entry
 from nlpdemo.models.download import fetch
 from nlpdemo.models.folder import Manifest, Score, read_manifest, read_scores
 from nlpdemo.models.tasks import Task
-from nlpdemo.progress import Progress, report
 from nlpdemo.runtime.memory import LruCache
+from nlpdemo.runtime.progress import Progress, report
 
 T = TypeVar("T")
 Source = str | PathLike[str]

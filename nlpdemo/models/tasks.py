@@ -14,7 +14,7 @@ class Task:
     name: str  # as a model folder's manifest has it
     key: str  # the pattern of its keys in the catalog
     models: tuple[str, ...]  # the built-in names that `model=` takes
-    # These two are entry points in `nlpdemo.topics`, which are imported only when first needed.
+    # These two are entry points, which are imported only when first needed.
     protocol: str  # what each of its models can do
     loader: str  # makes one from a folder
     description: dict[str, str]  # completes "This is not …", in each language
@@ -31,7 +31,7 @@ class Task:
     def load(self, folder: Path) -> Any:
         if (manifest := read_manifest(folder)) and manifest.task != self.name:
             raise WrongTask(self)
-        return pkgutil.resolve_name(f"nlpdemo.{self.loader}")(folder)
+        return pkgutil.resolve_name(self.loader)(folder)
 
 
 class WrongTask(ModelError):
@@ -50,8 +50,8 @@ CLASSIFY = Task(
     name="sentiment",
     key="sentiment-{model}-{language}",
     models=("lstm", "bert"),
-    protocol="classification.protocol:Classifier",
-    loader="classification.sentiment:load_classifier",
+    protocol="nlpdemo.topics.classification.protocol:Classifier",
+    loader="nlpdemo.topics.classification.sentiment:load_classifier",
     description={"en": "a trained model for classifying text", "zh": "训练好的文本分类模型"},
     title="text classifier",
     metric="accuracy",
@@ -64,8 +64,8 @@ TAG_ENTITIES = Task(
     name="ner",
     key="ner-{model}-{language}",
     models=("lookup", "hmm", "crf", "bert"),
-    protocol="tagging.protocol:Tagger",
-    loader="tagging.entities:load_tagger",
+    protocol="nlpdemo.sequence.protocol:Tagger",
+    loader="nlpdemo.topics.tagging.entities:load_tagger",
     description={
         "en": "a trained model for finding entities with BIO tags",
         "zh": "训练好的、采用 BIO 标注的命名实体识别模型",
@@ -81,8 +81,8 @@ TAG_POS = Task(
     name="pos",
     key="pos-{language}",
     models=("default",),
-    protocol="tagging.protocol:SentenceModel",
-    loader="tagging.speech:load_speech_model",
+    protocol="nlpdemo.sequence.protocol:SentenceModel",
+    loader="nlpdemo.topics.tagging.pos:load_pos_model",
     description={
         "en": "a part-of-speech tagger from finetune.pos",
         "zh": "用 finetune.pos 训练的词性标注模型",
@@ -96,8 +96,8 @@ GENERATE = Task(
     name="generation",
     key="lm-{model}-{language}",
     models=("gpt2", "lstm", "ngram"),
-    protocol="generation.protocol:LanguageModel",
-    loader="generation.choice:load_language_model",
+    protocol="nlpdemo.topics.generation.protocol:LanguageModel",
+    loader="nlpdemo.topics.generation.loading:load_language_model",
     description={"en": "a trained model for generating text", "zh": "训练好的文本生成模型"},
     title="language model",
     metric="perplexity",
@@ -110,8 +110,8 @@ EMBED = Task(
     name="vectors",
     key="vectors-{language}",
     models=("skip-gram",),
-    protocol="vectors.space:VectorSpace",
-    loader="vectors.space:load_space",
+    protocol="nlpdemo.topics.vectors.space:VectorSpace",
+    loader="nlpdemo.topics.vectors.space:load_space",
     description={
         "en": "a trained model of word vectors from finetune.vectors",
         "zh": "用 finetune.vectors 训练的词向量",
@@ -125,8 +125,8 @@ FILL_MASK = Task(
     name="fill_mask",
     key="bert-{language}",
     models=("bert",),
-    protocol="models.transformer:Transformer",
-    loader="attention.encoder:load_encoder",
+    protocol="nlpdemo.models.transformer:Transformer",
+    loader="nlpdemo.topics.attention.encoder:load_encoder",
     description={"en": "a trained model for filling in a mask", "zh": "训练好的掩码语言模型"},
     auto_class="AutoModelForMaskedLM",
     heads=("ForMaskedLM", "ForPreTraining"),

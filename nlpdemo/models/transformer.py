@@ -11,16 +11,17 @@ from typing import Any, cast
 import torch
 from tokenizers import Encoding, Tokenizer
 
-from nlpdemo import cores, settings
+from nlpdemo import settings
 from nlpdemo.errors import ModelError
 from nlpdemo.models import store
 from nlpdemo.models.batches import by_length
-from nlpdemo.models.engine import recording
-from nlpdemo.models.engine.plain import PlainEngine
-from nlpdemo.models.engine.protocol import Array, Engine, Projections, Step, Tokens
+from nlpdemo.models.engines import recording
+from nlpdemo.models.engines.plain import PlainEngine
+from nlpdemo.models.engines.protocol import Array, Engine, Projections, Step, Tokens
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.models.tasks import FILL_MASK, GENERATE, Task, WrongTask
-from nlpdemo.progress import track
+from nlpdemo.runtime import scheduler
+from nlpdemo.runtime.progress import track
 
 BATCH_TOKENS = 256
 BATCH_MEMORY = 1024  # tokens that the steps of one batch have read between them
@@ -77,19 +78,19 @@ class Transformer:
         results: dict[int, Array] = {}
         for batch in track(by_length([len(row) for row in sequences], BATCH_TOKENS), "reading"):
             rows = [self.framed(sequences[i]) for i in batch]
-            output = cores.run(partial(self.engine.classify, rows))
+            output = scheduler.run(partial(self.engine.classify, rows))
             results.update(zip(batch, output, strict=True))
         return [results[i] for i in range(len(sequences))]
 
     def last_states(self, ids: Tokens) -> Array:
         """The last layer's vector for each token, (tokens, width). A masked model has these."""
-        return cores.run(partial(cast(PlainEngine, self.engine).last_states, ids))
+        return scheduler.run(partial(cast(PlainEngine, self.engine).last_states, ids))
 
     def projections(self, ids: Tokens) -> list[Projections]:
-        return cores.run(partial(self.engine.projections, ids))
+        return scheduler.run(partial(self.engine.projections, ids))
 
     def advance(self, step: Step) -> tuple[Array, Any]:
-        return cores.batched(self.engine.advance, [step], _steps_fit)[0]
+        return scheduler.batched(self.engine.advance, [step], _steps_fit)[0]
 
 
 def _steps_fit(steps: Sequence[Step]) -> bool:
@@ -165,7 +166,7 @@ def load_transformer(folder: Path, task: Task, plain: bool = False) -> Transform
     special = {name: getattr(wrapper, f"{name}_token_id") for name in _SPECIAL}
     engine: Engine = PlainEngine(network.eval())
     if not (plain or settings.float32()):
-        from nlpdemo.models.engine.fast import fastest
+        from nlpdemo.models.engines.fast import fastest
 
         engine = fastest(network, tokenizer.encode(_SAMPLE).ids[: window(network.config)])
     return Transformer(engine, network.config, network.num_parameters(), tokenizer, special)

@@ -81,8 +81,8 @@ def _quotes_chinese(text: str, han: int, plain: list[str]) -> bool:
 def _is_foreign(words: list[str], least: float) -> bool:
     """A few words say little, so English is assumed unless another language is far likelier."""
     probability = dict(_identifier().rank(" ".join(dict.fromkeys(words[:100]))))
-    rival = max(probability[language] for language in _LATIN_LANGUAGES)
-    return bool(rival > least and rival > 15 * probability["en"])
+    likeliest = max(probability[language] for language in _LATIN_LANGUAGES)
+    return bool(likeliest > least and likeliest > 15 * probability["en"])
 
 
 @cache

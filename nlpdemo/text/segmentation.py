@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from nlpdemo.progress import track
+from nlpdemo.runtime.progress import track
 from nlpdemo.text import jieba_segmenter
 from nlpdemo.text.normalisation import normalise, spelling
 from nlpdemo.text.patterns import HAN, WORD, is_word, whole_word

@@ -10,12 +10,12 @@ import gradio as gr
 from gradio.events import api as add_endpoint
 
 from nlpdemo import api
-from nlpdemo.attention import reading
-from nlpdemo.attention.heads import Attention
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.limits import check_choice
 from nlpdemo.models import tasks
-from nlpdemo.tfidf.weighting import TfIdf
+from nlpdemo.topics.attention import reading
+from nlpdemo.topics.attention.heads import Attention
+from nlpdemo.topics.tfidf.weighting import TfIdf
 
 DENSE_CELLS = 1_000_000
 

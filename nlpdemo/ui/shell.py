@@ -7,12 +7,15 @@ from starlette.middleware import Middleware
 
 from nlpdemo import limits, settings
 from nlpdemo.models import store
-from nlpdemo.ui import course, endpoints, process, room, theme, warm_up
-from nlpdemo.ui.arrival import Arrival
-from nlpdemo.ui.inbox import Inbox
-from nlpdemo.ui.page import Page
-from nlpdemo.ui.panel import Panel, scripts
-from nlpdemo.ui.strings import Strings
+from nlpdemo.ui import endpoints, warm_up
+from nlpdemo.ui.classroom import lessons, room
+from nlpdemo.ui.classroom.tools import Tools
+from nlpdemo.ui.core import process, theme
+from nlpdemo.ui.core.inbox import Inbox
+from nlpdemo.ui.core.page import Page
+from nlpdemo.ui.core.panel import Panel, scripts
+from nlpdemo.ui.core.strings import Strings
+from nlpdemo.ui.page_load import PageLoad
 from nlpdemo.ui.tabs import (
     attention,
     entities,
@@ -24,7 +27,6 @@ from nlpdemo.ui.tabs import (
     train,
     vectors,
 )
-from nlpdemo.ui.tools import Tools
 
 TABS = {
     "tokens": tokens.build,
@@ -48,7 +50,7 @@ _NO_STATISTICS = {"GRADIO_ANALYTICS_CACHE_FREQUENCY": "1000000", "GRADIO_ANALYTI
 def build() -> gr.Blocks:
     store.check_settings()
     settings.training_seconds()
-    lessons = course.lessons(TABS)
+    all_lessons = lessons.read_all(TABS)
     os.environ.update(_NO_STATISTICS | dict(os.environ))
     with gr.Blocks(
         title="nlpdemo", analytics_enabled=False, fill_width=True, delete_cache=CACHE_EXPIRES
@@ -59,10 +61,10 @@ def build() -> gr.Blocks:
         with gr.Row(elem_id="header"):
             page.add_html("header", js_on_load=scripts("page"), elem_id="brand")
             page.language.render()
-        arrival = Arrival(page)
+        page_load = PageLoad(page)
         with gr.Tabs(elem_id="tabs") as tabs:
-            tools = {name: build_tab(page, name, lessons) for name in TABS}
-        arrival.wire(demo, tabs, tools)
+            tools = {name: build_tab(page, name, all_lessons) for name in TABS}
+        page_load.wire(demo, tabs, tools)
         endpoints.register()
     blocks: gr.Blocks = demo
     return blocks
@@ -101,10 +103,10 @@ def launch(
         demo.block_thread()
 
 
-def build_tab(page: Page, name: str, lessons: list[course.Lesson]) -> Tools:
+def build_tab(page: Page, name: str, offered: list[lessons.Lesson]) -> Tools:
     with page.add(gr.Tab, f"{name}.tab", id=name, elem_id=f"tab-{name}") as tab:
         panel = Panel(page, name)
         panel.heading()
         wiring = TABS[name](panel)
     wiring.refresh_on(tab)
-    return Tools(wiring, [lesson for lesson in lessons if lesson.tab == name])
+    return Tools(wiring, [lesson for lesson in offered if lesson.tab == name])

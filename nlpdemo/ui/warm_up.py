@@ -11,11 +11,11 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 
-from nlpdemo import api, cores
+from nlpdemo import api
 from nlpdemo.errors import NlpdemoError
-from nlpdemo.runtime import memory
-from nlpdemo.tokenization.pipeline import preprocess
-from nlpdemo.ui import process
+from nlpdemo.runtime import memory, scheduler
+from nlpdemo.topics.tokenization.pipeline import preprocess
+from nlpdemo.ui.core import process
 
 FIRST_TAB_SECONDS = 3.0  # left to whoever is opening the page, before the slow loading begins
 
@@ -34,7 +34,9 @@ _LATER_TABS: list[Callable[[str], object]] = [
     api.next_tokens,
     api.parts_of_speech,
     lambda text: api.generate(text, "ngram", 1),
-    lambda _: importlib.import_module("nlpdemo.experiments.bag_learners"),  # and scikit-learn
+    lambda _: importlib.import_module(
+        "nlpdemo.topics.experiments.bag_learners"
+    ),  # and scikit-learn
     *(partial(api.entities, model=model) for model in ("lookup", "hmm", "crf")),
 ]
 
@@ -45,7 +47,7 @@ def start() -> None:
 
 def _use_each_model() -> None:
     """In the order of the tabs. A model that fails is tried again when a visitor asks for it."""
-    cores.give_way()  # and so do the engine's threads, which start here
+    scheduler.give_way()  # and so do the engine's threads, which start here
     for tasks, pause in ((_FIRST_TAB, FIRST_TAB_SECONDS), (_LATER_TABS, 0)):
         for task, text in product(tasks, _TEXTS.values()):
             try:

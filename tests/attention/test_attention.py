@@ -6,12 +6,12 @@ import torch
 import transformers
 
 from nlpdemo import api, limits
-from nlpdemo.attention.senses import senses
-from nlpdemo.corpora.sources import SAMPLES
+from nlpdemo.data.sources import SAMPLES
 from nlpdemo.errors import InputError, ModelError
-from nlpdemo.generation.choice import sample_texts
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
+from nlpdemo.topics.attention.senses import senses
+from nlpdemo.topics.generation.loading import sample_texts
 
 
 @pytest.mark.parametrize(

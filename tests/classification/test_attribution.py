@@ -6,13 +6,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlpdemo import api, limits
-from nlpdemo.classification.attribution import Explainer, explain, leave_one_out, log_odds
-from nlpdemo.classification.passages import MOST_PARTS, PASSAGE_WORDS, groups, passages
-from nlpdemo.classification.protocol import Reading
 from nlpdemo.models.tasks import CLASSIFY
 from nlpdemo.models.transformer import Transformer
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.segmentation import split_words
+from nlpdemo.topics.classification.attribution import Explainer, explain, leave_one_out, log_odds
+from nlpdemo.topics.classification.passages import MOST_PARTS, PASSAGE_WORDS, groups, passages
+from nlpdemo.topics.classification.protocol import Reading
 from tests.strategies import awkward_text
 
 TURNING = (

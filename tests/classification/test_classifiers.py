@@ -6,12 +6,12 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from transformers import pipeline
 
 from nlpdemo import api
-from nlpdemo.classification.networks import EMBEDDING_SIZE, build
-from nlpdemo.classification.protocol import SEQUENCE_MODELS
-from nlpdemo.classification.tokens import sequence_tokens
 from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.tasks import CLASSIFY
 from nlpdemo.text.segmentation import quick_words
+from nlpdemo.topics.classification.networks import EMBEDDING_SIZE, build
+from nlpdemo.topics.classification.protocol import SEQUENCE_MODELS
+from nlpdemo.topics.classification.tokens import sequence_tokens
 from tests.strategies import awkward_text
 
 

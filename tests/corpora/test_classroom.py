@@ -1,6 +1,6 @@
 import json
 
-from nlpdemo.corpora import classroom
+from nlpdemo.data import classroom
 from tests.hub.server import Repository
 
 

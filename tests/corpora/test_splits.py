@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlpdemo.corpora.splits import fingerprint, stratified
+from nlpdemo.data.leakage import fingerprint
+from nlpdemo.data.splits import stratified
 from nlpdemo.errors import InputError
 
 

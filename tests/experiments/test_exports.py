@@ -8,14 +8,14 @@ import openpyxl
 import pytest
 
 from nlpdemo import api
-from nlpdemo.corpora import classroom
+from nlpdemo.data import classroom
+from nlpdemo.data.files import File
+from nlpdemo.data.tables.grids import read_grid
+from nlpdemo.data.tables.table import find_header, to_table
 from nlpdemo.errors import InputError, NlpdemoError
-from nlpdemo.experiments import exports
-from nlpdemo.experiments.labelling import labelled_workbook
-from nlpdemo.experiments.recipe import MODELS
-from nlpdemo.text.files import File
-from nlpdemo.text.grids import read_grid
-from nlpdemo.text.tables import find_header, to_table
+from nlpdemo.topics.experiments import exports
+from nlpdemo.topics.experiments.labelling import labelled_workbook
+from nlpdemo.topics.experiments.recipe import MODELS
 
 REVIEWS = classroom.table("sample-reviews-zh")
 TEXT = "房间很干净，可是太吵了"

@@ -13,18 +13,19 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import MultinomialNB
 
-from nlpdemo import api, limits, progress
-from nlpdemo.classification.features import terms_of
-from nlpdemo.corpora import classroom
+from nlpdemo import api, limits
+from nlpdemo.data import classroom
+from nlpdemo.data.tables.table import Table
 from nlpdemo.errors import InputError
-from nlpdemo.experiments import corpus as corpus_module
-from nlpdemo.experiments.comparisons import COMPARISONS, variants
-from nlpdemo.experiments.corpus import Corpus
-from nlpdemo.experiments.evaluation import Evaluation, strongest_terms
-from nlpdemo.experiments.recipe import MODELS, Recipe
-from nlpdemo.experiments.trained import Stop
+from nlpdemo.runtime import progress
 from nlpdemo.text.segmentation import quick_words
-from nlpdemo.text.tables import Table
+from nlpdemo.topics.classification.features import terms_of
+from nlpdemo.topics.experiments import corpus as corpus_module
+from nlpdemo.topics.experiments.comparisons import COMPARISONS, variants
+from nlpdemo.topics.experiments.corpus import Corpus
+from nlpdemo.topics.experiments.evaluation import Evaluation, strongest_terms
+from nlpdemo.topics.experiments.recipe import MODELS, Recipe
+from nlpdemo.topics.experiments.trained import Stop
 from tests.strategies import awkward_text
 
 REVIEWS, HEADLINES = classroom.table("sample-reviews-en"), classroom.table("sample-headlines-zh")
@@ -98,7 +99,7 @@ def test_the_sum_that_is_shown_is_the_models_own(linear, text):
         typed = f"great 医生 {text}"
         shown, shares = run.model.explain(typed), run.predict(typed).probabilities
         assert shown.total == pytest.approx(
-            math.log(shares[shown.label] / shares[shown.rival]), abs=1e-3
+            math.log(shares[shown.label] / shares[shown.runner_up]), abs=1e-3
         )
 
 

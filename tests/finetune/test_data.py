@@ -8,12 +8,14 @@ from pathlib import Path
 import datasets
 import pytest
 
-from finetune import data, everyday
-from finetune.formats import Review, Sentence, read_conll
-from finetune.sentiment_bert import usefulness
-from nlpdemo.corpora import hub as hub_data
-from nlpdemo.corpora.sources import Selection
-from nlpdemo.corpora.splits import fingerprint
+from finetune import everyday
+from finetune.common import data
+from finetune.methods.bert_classifier import usefulness
+from nlpdemo.data import hub as hub_data
+from nlpdemo.data.conll import read_conll
+from nlpdemo.data.examples import Review, Sentence
+from nlpdemo.data.leakage import fingerprint
+from nlpdemo.data.selection import Selection
 from nlpdemo.errors import InputError
 from tests.hub.server import Repository
 

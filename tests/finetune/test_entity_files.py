@@ -6,12 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from finetune import data, tag_schemes
-from finetune.annotations import read_annotations
-from finetune.formats import Sentence, from_columns, read_conll
-from nlpdemo.corpora.sources import Selection
+from finetune.common import data
+from nlpdemo.data import tag_schemes
+from nlpdemo.data.annotations import read_annotations
+from nlpdemo.data.conll import from_columns, read_conll
+from nlpdemo.data.examples import Sentence
+from nlpdemo.data.selection import Selection
 from nlpdemo.errors import InputError
-from nlpdemo.tagging.bio import chunks
+from nlpdemo.sequence.bio import chunks
 
 WORDS = ("Ida", "May", "Berg", "saw", "Oslo", "Rome")
 BIO = ("B-PER", "I-PER", "I-PER", "O", "B-LOC", "B-LOC")

@@ -7,9 +7,10 @@ import pytest
 import torch
 import transformers
 
-from finetune import encoder, language_model, ner, pos, sentiment, vectors
-from finetune.formats import read_conllu
+from finetune import language_model, ner, pos, sentiment, vectors
+from finetune.common import encoder
 from nlpdemo import api
+from nlpdemo.data.conllu import read_conllu
 from nlpdemo.errors import InputError
 from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.download import download

@@ -1,8 +1,8 @@
 import numpy as np
 
-from nlpdemo.generation.decoding import next_tokens, stream
-from nlpdemo.generation.protocol import Encoded, LanguageModel
-from nlpdemo.generation.sampling import Sampling
+from nlpdemo.topics.generation.decoding import next_tokens, stream
+from nlpdemo.topics.generation.protocol import Encoded, LanguageModel
+from nlpdemo.topics.generation.sampling import Sampling
 
 GREEDY = Sampling(temperature=0)
 

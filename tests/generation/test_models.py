@@ -9,8 +9,8 @@ import transformers
 from hypothesis import given
 
 from nlpdemo import api
-from nlpdemo.generation import beams, chatbot, choice
-from nlpdemo.generation.surprise import score_text
+from nlpdemo.topics.generation import beams, chatbot, loading
+from nlpdemo.topics.generation.surprise import score_text
 from tests.strategies import awkward_text
 
 
@@ -53,7 +53,7 @@ def test_a_bert_tokenizer_gets_no_sep_after_the_prompt(like_uer):
 
 def test_a_bert_tokenizer_writes_no_spaces_between_characters_and_no_markers(like_uer, monkeypatch):
     monkeypatch.setenv("NLPDEMO_MODEL_LM_GPT2_ZH", str(like_uer))
-    model = choice.choose("gpt2", "zh").model
+    model = loading.choose("gpt2", "zh").model
     ids = model.encode("张三去北京。ab c").ids
     assert b"".join(map(model.token_bytes, ids)).decode() == "张三去北京。 ab c"
     written = [api.generate("张三", max_new_tokens=60, top_k=0, top_p=1, seed=i) for i in range(5)]
@@ -84,7 +84,7 @@ def test_the_scored_tokens_slice_the_text_in_order(model, text):
 
 
 def test_beam_search_equals_that_of_transformers():
-    model = choice.choose("gpt2", "en").model
+    model = loading.choose("gpt2", "en").model
     prompt = torch.tensor([model.encode("The best way to learn is").ids])
     expected = model.model.network.generate(
         prompt,
@@ -103,7 +103,7 @@ def test_beam_search_equals_that_of_transformers():
 
 
 def test_beams_find_what_greedy_decoding_misses():
-    model = choice.count_ngrams(["go a x", "go a y", "go a z", "go b c", "go b c"], 2, "none")
+    model = loading.count_ngrams(["go a x", "go a y", "go a z", "go b c", "go b c"], 2, "none")
     greedy, best = (beams.search(model, "go", width, 5)[-1][0] for width in (1, 2))
     assert (greedy.text[:2], best.text, best.ended) == (" a", " b c", True)
     assert math.exp(best.log_probability) == pytest.approx(2 / 5)

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlpdemo.generation.choice import count_ngrams
-from nlpdemo.generation.ngram import SMOOTHINGS, Counts, Ngram
-from nlpdemo.generation.surprise import score_text
+from nlpdemo.topics.generation.loading import count_ngrams
+from nlpdemo.topics.generation.ngram import SMOOTHINGS, Counts, Ngram
+from nlpdemo.topics.generation.surprise import score_text
 
 SAM = ["I am Sam", "Sam I am", "I do not like ham"]  # 7 words, <unk> and the boundary
 texts = st.lists(st.text("甲乙丙丁", min_size=1, max_size=8), min_size=1, max_size=8)

@@ -5,7 +5,7 @@ import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nlpdemo.generation.sampling import Sampling, filtered, keep_top_k, keep_top_p, softmax
+from nlpdemo.topics.generation.sampling import Sampling, filtered, keep_top_k, keep_top_p, softmax
 
 P = np.array([0.5, 0.3, 0.15, 0.05])
 

@@ -14,8 +14,8 @@ from pyarrow import parquet
 
 from finetune import publish, sentiment
 from nlpdemo import api, cli
-from nlpdemo.corpora import hub as hub_data
-from nlpdemo.corpora.sources import Selection
+from nlpdemo.data import hub as hub_data
+from nlpdemo.data.selection import Selection
 from nlpdemo.errors import HubError, InputError, ModelError
 from nlpdemo.models import mirror, store
 from nlpdemo.models.catalog import SHIPPED

@@ -14,18 +14,18 @@ from scipy.special import log_softmax
 
 from benchmarks import agreement
 from nlpdemo import api, settings
-from nlpdemo.classification.bert import BertClassifier
-from nlpdemo.corpora import classroom
+from nlpdemo.data import classroom
 from nlpdemo.errors import InputError
-from nlpdemo.generation import decoding
-from nlpdemo.generation.choice import choose
-from nlpdemo.generation.sampling import Sampling
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
-from nlpdemo.models.engine import fast
-from nlpdemo.models.engine.plain import PlainEngine
-from nlpdemo.models.engine.protocol import Step
-from nlpdemo.tagging.bert import BertTagger
+from nlpdemo.models.engines import fast
+from nlpdemo.models.engines.plain import PlainEngine
+from nlpdemo.models.engines.protocol import Step
+from nlpdemo.topics.classification.bert import BertClassifier
+from nlpdemo.topics.generation import decoding
+from nlpdemo.topics.generation.loading import choose
+from nlpdemo.topics.generation.sampling import Sampling
+from nlpdemo.topics.tagging.bert import BertTagger
 
 SAMPLE = list(range(3, 30))
 SIZES = {"vocab_size": 50, "hidden_size": 128, "num_hidden_layers": 2, "num_attention_heads": 2}
@@ -161,7 +161,7 @@ def test_one_setting_gives_what_plain_transformers_gives(monkeypatch):
 
 FORK = """
 import os, signal
-from nlpdemo.generation.choice import choose
+from nlpdemo.topics.generation.loading import choose
 model = choose("gpt2", "en").model
 model.step([5, 6])
 if os.fork() == 0:

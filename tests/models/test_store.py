@@ -67,8 +67,8 @@ def test_a_budget_that_is_no_amount_stops_the_start(monkeypatch, typed):
 def test_each_model_has_a_task_and_each_task_its_loader_and_protocol():
     assert {key for key in CATALOG if not task_of(key)} == set(VOCABULARIES)
     for task in TASKS.values():
-        assert callable(pkgutil.resolve_name(f"nlpdemo.{task.loader}"))
-        assert isinstance(pkgutil.resolve_name(f"nlpdemo.{task.protocol}"), type)
+        assert callable(pkgutil.resolve_name(task.loader))
+        assert isinstance(pkgutil.resolve_name(task.protocol), type)
 
 
 @pytest.fixture

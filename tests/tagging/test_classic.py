@@ -7,20 +7,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from finetune.classic_taggers import fit_crf
-from finetune.formats import read_conll
+from finetune.methods.classic_taggers import fit_crf
 from nlpdemo import api
-from nlpdemo.corpora.sources import SAMPLES
+from nlpdemo.data.conll import read_conll
+from nlpdemo.data.sources import SAMPLES
 from nlpdemo.errors import ModelError
 from nlpdemo.models.catalog import SHIPPED
-from nlpdemo.tagging import working
-from nlpdemo.tagging.bio import impossible
-from nlpdemo.tagging.crf import Crf, write_crf
-from nlpdemo.tagging.features import describe, features, shape
-from nlpdemo.tagging.hmm import Counts, Hmm, Lookup
-from nlpdemo.tagging.units import tagging_units, treebank_words
-from nlpdemo.tagging.viterbi import Lattice, marginals, viterbi
+from nlpdemo.sequence.bio import impossible
+from nlpdemo.sequence.crf import Crf, write_crf
+from nlpdemo.sequence.features import describe, features, shape
+from nlpdemo.sequence.hmm import Counts, Hmm, Lookup
+from nlpdemo.sequence.units import tagging_units, treebank_words
+from nlpdemo.sequence.viterbi import Lattice, marginals, viterbi
 from nlpdemo.text.sentences import sentences
+from nlpdemo.topics.tagging import traces
 from tests.strategies import awkward_text
 
 TAGS = ["B-PER", "I-PER", "O"]
@@ -46,7 +46,7 @@ def test_viterbi_and_the_marginals_equal_brute_force(length, seed):
         summed[range(length), path] += math.exp(total)
     assert marginals(lattice) == pytest.approx(summed / summed.sum(1, keepdims=True))
     for word, tag in product(range(length), range(3)):
-        best, *_ = working.routes(lattice, trellis, word, tag)
+        best, *_ = traces.routes(lattice, trellis, word, tag)
         assert best.total == pytest.approx(trellis.best[word, tag])
 
 
@@ -102,11 +102,13 @@ def test_the_votes_for_a_word_add_up_to_the_difference_between_two_paths(crfs):
         lattice = ours.lattice(words)
         scores = {x: score(lattice, x) for x in product(range(len(ours.tags)), repeat=len(words))}
         for word in range(len(words)):
-            found = working.decision(ours, words, word)
+            found = traces.decision(ours, words, word)
             other = max((x for x in scores if x[word] != found.path[word]), key=scores.get)
             margin = scores[tuple(found.path)] - scores[other]
-            assert found.rival == other[word]
-            assert sum(x.chosen - x.rival for x in found.votes) == pytest.approx(margin, abs=1e-3)
+            assert found.runner_up == other[word]
+            assert sum(x.chosen - x.runner_up for x in found.votes) == pytest.approx(
+                margin, abs=1e-3
+            )
 
 
 def test_shapes_and_features():

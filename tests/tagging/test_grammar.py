@@ -10,11 +10,12 @@ from nlpdemo import api
 from nlpdemo.errors import InputError
 from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.folder import read_manifest
-from nlpdemo.tagging import jieba_tags
-from nlpdemo.tagging.chunking import chunk, read_grammar
-from nlpdemo.tagging.speech import KNOWN_TAGS, PENN, UNIVERSAL, Word
-from nlpdemo.tagging.units import treebank_words
-from nlpdemo.ui.strings import catalogue
+from nlpdemo.sequence.pos_tags import UNIVERSAL
+from nlpdemo.sequence.units import treebank_words
+from nlpdemo.topics.tagging import jieba_tags
+from nlpdemo.topics.tagging.chunking import chunk, read_grammar
+from nlpdemo.topics.tagging.pos import KNOWN_TAGS, PENN, Word
+from nlpdemo.ui.core.strings import catalogue
 from tests.strategies import awkward_text
 
 

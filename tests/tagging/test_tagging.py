@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlpdemo import api
-from nlpdemo.tagging.bio import best_path, chunks, may_follow
-from nlpdemo.tagging.entities import Entity, interleave
-from nlpdemo.tagging.units import tagging_units
+from nlpdemo.sequence.bio import best_path, chunks, may_follow
+from nlpdemo.sequence.units import tagging_units
 from nlpdemo.text.normalisation import normalise
+from nlpdemo.topics.tagging.entities import Entity, interleave
 from tests.strategies import awkward_text
 
 TAGS = ["B-LOC", "I-LOC", "O", "B-PER", "I-PER"]

@@ -14,10 +14,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nlpdemo import api, limits
+from nlpdemo.data.files import File
+from nlpdemo.data.tables.skips import describe
+from nlpdemo.data.tables.table import read_file, read_table
 from nlpdemo.errors import InputError
-from nlpdemo.text.files import File
-from nlpdemo.text.skips import describe
-from nlpdemo.text.tables import read_file, read_table
 
 ROWS = [
     ("房间很干净", "1"),

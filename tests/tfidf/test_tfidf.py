@@ -10,9 +10,9 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from nlpdemo import api
 from nlpdemo.errors import InputError
-from nlpdemo.tfidf import explore
-from nlpdemo.tfidf.counting import TokenRules
-from nlpdemo.tfidf.weighting import IDF, TF
+from nlpdemo.topics.tfidf import explore
+from nlpdemo.topics.tfidf.counting import TokenRules
+from nlpdemo.topics.tfidf.weighting import IDF, TF
 
 C = [
     "i love machine learning",
@@ -99,7 +99,7 @@ def test_stop_words_go_but_negations_stay():
 def test_the_working_shown_gives_the_weight_shown(documents, formula, tf):
     table = api.tfidf(documents, formula, tf=tf)
     for document, column in np.ndindex(table.matrix.shape):
-        cell = explore.working(table, document, column)
+        cell = explore.arithmetic(table, document, column)
         assert cell.length == pytest.approx(np.linalg.norm(cell.row))
         assert cell.weight == pytest.approx(cell.tf * cell.idf / (cell.length or 1))
 

@@ -2,8 +2,8 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from nlpdemo.text.normalisation import normalise
-from nlpdemo.tokenization.pipeline import ngrams, preprocess, substitutions
-from nlpdemo.tokenization.tokenizers import by_word
+from nlpdemo.topics.tokenization.pipeline import ngrams, preprocess, substitutions
+from nlpdemo.topics.tokenization.tokenizers import by_word
 
 
 def stages(text, **options):

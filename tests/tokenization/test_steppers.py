@@ -6,8 +6,8 @@ from tokenizers import models
 
 from nlpdemo.errors import InputError
 from nlpdemo.text.segmentation import jieba_dictionary, segment
-from nlpdemo.tokenization.lattice import clauses, word_lattice
-from nlpdemo.tokenization.merges import learn
+from nlpdemo.topics.tokenization.lattice import clauses, word_lattice
+from nlpdemo.topics.tokenization.merges import learn
 
 TEXTBOOK = "low " * 5 + "lower " * 2 + "newest " * 6 + "widest " * 3
 

@@ -6,7 +6,7 @@ from nlpdemo import api
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
-from nlpdemo.tokenization.tokenizers import TOKENIZERS, group_bytes
+from nlpdemo.topics.tokenization.tokenizers import TOKENIZERS, group_bytes
 from tests.strategies import awkward_text
 
 

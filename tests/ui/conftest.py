@@ -9,11 +9,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.browser import chromium
-from nlpdemo.ui import course, share
-from nlpdemo.ui.page import Page, TabState, Visit
+from nlpdemo.ui.classroom import lessons, share
+from nlpdemo.ui.core.page import Page, TabState, Visit
+from nlpdemo.ui.core.strings import Strings
+from nlpdemo.ui.core.wiring import Context
 from nlpdemo.ui.shell import TABS, build, build_tab, launch
-from nlpdemo.ui.strings import Strings
-from nlpdemo.ui.wiring import Context
 
 expect.set_options(timeout=60_000)  # long enough for a model to load on a busy machine
 STANDING = re.compile("/heartbeat/|/app_id")  # the requests that an idle page makes
@@ -43,8 +43,8 @@ def browser():
 @pytest.fixture(scope="session")
 def tools():
     with gr.Blocks(analytics_enabled=False):
-        page, lessons = Page("tokens"), course.lessons(TABS)
-        return {name: build_tab(page, name, lessons) for name in TABS}
+        page, offered = Page("tokens"), lessons.read_all(TABS)
+        return {name: build_tab(page, name, offered) for name in TABS}
 
 
 @pytest.fixture(scope="session")

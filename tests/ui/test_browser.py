@@ -5,10 +5,11 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from nlpdemo import api, progress
-from nlpdemo.generation import decoding
+from nlpdemo import api
 from nlpdemo.models import download, store
+from nlpdemo.runtime import progress
 from nlpdemo.runtime.memory import LruCache
+from nlpdemo.topics.generation import decoding
 from nlpdemo.ui.shell import TABS
 
 MAIN_RESULT = {
@@ -209,7 +210,7 @@ def test_attention(visit):
     expect(visitor["result"].locator(".pairs button")).to_have_count(49)
     visitor["result"].locator("""[data-pick='{"layer": 2, "head": 4}']""").click()
     expect(visitor["result"].locator("h2").nth(1)).to_have_text("Layer 3, head 5")
-    visitor["result"].locator("""[data-pick='{"asker": 4, "other": 1}']""").click()
+    visitor["result"].locator("""[data-pick='{"query": 4, "key": 1}']""").click()
     weight = api.attention("the cat and the dog").weights[2, 4, 4, 1]
     expect(visitor["working"].locator(".count")).to_have_text(f"{weight:.4f}")
     expect(visitor["working"]).to_contain_text("12 heads × 7 tokens × 64")

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from nlpdemo import progress
-from nlpdemo.generation import decoding
+from nlpdemo.runtime import progress
+from nlpdemo.topics.generation import decoding
 from nlpdemo.ui import shell, warm_up
 
 

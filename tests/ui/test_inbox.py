@@ -15,7 +15,7 @@ from gradio.utils import get_upload_folder
 from playwright.sync_api import expect
 
 from nlpdemo import limits
-from nlpdemo.ui import inbox
+from nlpdemo.ui.core import inbox
 
 
 @pytest.fixture

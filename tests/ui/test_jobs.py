@@ -9,10 +9,11 @@ import pytest
 
 from benchmarks.load import CITIES
 from benchmarks.visitor import Visitor
-from nlpdemo import api, limits, progress
+from nlpdemo import api, limits
 from nlpdemo.errors import InputError
-from nlpdemo.ui import recent
-from nlpdemo.ui.jobs import Job, Lane, off_turn, paced
+from nlpdemo.runtime import progress
+from nlpdemo.ui.core import cache
+from nlpdemo.ui.core.jobs import Job, Lane, off_turn, paced
 
 
 def endless(ended):
@@ -76,13 +77,13 @@ def test_a_result_that_many_ask_for_is_computed_once_and_few_are_kept():
         return 1 / x
 
     with ThreadPoolExecutor(8) as pool:
-        assert set(pool.map(lambda _: recent.recent(invert, 2), range(40))) == {0.5}
+        assert set(pool.map(lambda _: cache.cached(invert, 2), range(40))) == {0.5}
     for _ in range(2):
         with pytest.raises(ZeroDivisionError):
-            recent.recent(invert, 0)
+            cache.cached(invert, 0)
     assert calls == [2, 0, 0]
-    for x in [*range(3, 3 + recent.KEPT), 2]:
-        recent.recent(invert, x)
+    for x in [*range(3, 3 + cache.KEPT), 2]:
+        cache.cached(invert, x)
     assert calls.count(2) == 2
 
 

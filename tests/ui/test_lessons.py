@@ -5,10 +5,11 @@ import pytest
 
 from nlpdemo.errors import InputError
 from nlpdemo.hub.space_files import space_files
-from nlpdemo.ui import course, shell
+from nlpdemo.ui import shell
+from nlpdemo.ui.classroom import lessons
 from nlpdemo.ui.shell import TABS
 
-LESSONS = course.lessons(TABS)
+LESSONS = lessons.read_all(TABS)
 STEPS = {f"{x.tab}-{i}": (x.tab, step) for x in LESSONS for i, step in enumerate(x.steps, 1)}
 OWN = """tab = "tokens"
 title = "我的课"
@@ -62,17 +63,17 @@ def own_folder(tmp_path, monkeypatch):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk", "utf-16"])
 def test_an_instructors_lesson_is_added_and_deployed_however_it_is_saved(own_folder, encoding):
     (own_folder / "mine.toml").write_bytes(OWN.replace("\n", "\r\n").encode(encoding))
-    *built_in, own = course.lessons(TABS)
+    *built_in, own = lessons.read_all(TABS)
     assert built_in == LESSONS and own.title == {"en": "我的课", "zh": "我的课"}
     assert space_files()["nlpdemo/ui/lessons/mine.toml"] == own_folder / "mine.toml"
 
 
 def test_a_file_of_the_same_name_replaces_a_built_in_lesson(own_folder):
     (own_folder / "tokens.toml").write_text(OWN, "utf-8")
-    assert [x.title["en"] for x in course.lessons(TABS) if x.tab == "tokens"] == ["我的课"]
+    assert [x.title["en"] for x in lessons.read_all(TABS) if x.tab == "tokens"] == ["我的课"]
     (own_folder / "train.toml").write_text(OWN, "utf-8")
     with pytest.raises(InputError, match="as its tab: train"):
-        course.lessons(TABS)
+        lessons.read_all(TABS)
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from nlpdemo.corpora.sources import sample_text
-from nlpdemo.vectors import skip_gram
+from nlpdemo.data.sources import sample_text
+from nlpdemo.topics.vectors import skip_gram
 
 WORDS = {"b": "i", "a": "love", "c": "nlp", "word": "i", "first": "i", "second": "i"}
 TINY = WORDS | {"own": True, "corpus": "I love NLP", "start": "i", "end": "nlp", "words": "love"}

@@ -5,7 +5,8 @@ import httpx
 import pytest
 
 from nlpdemo import cli
-from nlpdemo.ui import room, shell, warm_up
+from nlpdemo.ui import shell, warm_up
+from nlpdemo.ui.classroom import room
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from nlpdemo import api
 from nlpdemo.errors import InputError
-from nlpdemo.ui import course
-from nlpdemo.ui.page import TabState
+from nlpdemo.ui.classroom import lessons
+from nlpdemo.ui.core.page import TabState
 from nlpdemo.ui.shell import TABS
 from tests.ui.test_snippets import missing, played, results
 
@@ -105,7 +105,7 @@ def test_a_lesson_from_before_the_choice_still_reads_line_by_line(wirings, tmp_p
     head = 'tab = "sentiment"\ntitle = "Mine"\n'
     body = "".join(f'[[steps]]\npredict = "?"\nexplain = "!"\n{step}\n' for step in steps)
     (tmp_path / "mine.toml").write_text(head + body, "utf-8")
-    lesson = course.read_lesson(tmp_path / "mine.toml", TABS)
+    lesson = lessons.read_lesson(tmp_path / "mine.toml", TABS)
     accepted = [wirings["sentiment"].accept(step.fields)["read_as"] for step in lesson.steps]
     assert accepted == ["lines", "one", "one", "one"]
 

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlpdemo.errors import InputError
-from nlpdemo.ui import share
-from nlpdemo.ui.share import Shared
+from nlpdemo.ui.classroom import share
+from nlpdemo.ui.classroom.share import Shared
 from tests.strategies import awkward_text
 
 STORED = json.loads((Path(__file__).parent / "links-1.json").read_text("utf-8"))

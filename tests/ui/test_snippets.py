@@ -8,13 +8,14 @@ from itertools import islice
 import pytest
 from hypothesis import given
 
-from nlpdemo import progress
-from nlpdemo.generation import decoding
-from nlpdemo.ui import jobs, share
-from nlpdemo.ui.examples import examples
-from nlpdemo.ui.filters import visible
+from nlpdemo.runtime import progress
+from nlpdemo.topics.generation import decoding
+from nlpdemo.ui.classroom import share
+from nlpdemo.ui.classroom.snippets import snippet
+from nlpdemo.ui.core import jobs
+from nlpdemo.ui.core.examples import examples
+from nlpdemo.ui.core.filters import visible
 from nlpdemo.ui.shell import TABS
-from nlpdemo.ui.snippets import snippet
 from tests.strategies import awkward_text
 
 QUICK = {"generation": {"length": 6, "depth": 3}, "train": {"epochs": 1}}
@@ -34,13 +35,13 @@ CLICKED = [
     ("entities", {"view": "hmm", "text": STORY}, [{"sentence": 1, "word": 14, "tag": 2}]),
     ("entities", {"view": "hmm", "text": STORY}, [{"sentence": 1, "word": 2, "stepping": True}]),
     ("entities", {"view": "crf", "text": STORY}, [{"sentence": 1, "word": 16}]),
-    ("attention", {}, [{"layer": 2, "head": 4}, {"asker": 4, "other": 1}, {"other": 3}]),
+    ("attention", {}, [{"layer": 2, "head": 4}, {"query": 4, "key": 1}, {"key": 3}]),
     ("attention", {"model": "gpt2", "text": STORY * 2}, [{"layer": 0, "head": 1}]),
     ("generation", {"prompt": "The library opens at"}, [{"append": " 7"}]),
     ("generation", {"prompt": "The library opens at"}, [{"at": 3}]),
-    ("generation", {"prompt": "The library opens at"}, [{"at": 0, "rival": 767}, {"at": 2}]),
-    ("generation", OWN_NGRAM | {"smoothing": "none"}, [{"at": 1, "rival": 4}]),  # 4 is "c"
-    ("generation", OWN_NGRAM | {"smoothing": "none"}, [{"at": 1, "rival": 1}]),  # 1 is the end
+    ("generation", {"prompt": "The library opens at"}, [{"at": 0, "instead": 767}, {"at": 2}]),
+    ("generation", OWN_NGRAM | {"smoothing": "none"}, [{"at": 1, "instead": 4}]),  # 4 is "c"
+    ("generation", OWN_NGRAM | {"smoothing": "none"}, [{"at": 1, "instead": 1}]),  # 1 is the end
     ("sentiment", {"read_as": "lines", "text": "A fine film.\nA dull book."}, [{"line": 1}]),
 ]
 OTHERS = [
@@ -85,7 +86,7 @@ def printed_by(code):
 
     def token(text):
         """In place of `repr`, with which the code shows a token's spaces."""
-        named = text in SPECIAL and "nlpdemo.generation" in code
+        named = text in SPECIAL and "nlpdemo.topics.generation" in code
         return SPECIAL[text] if named else visible(text)
 
     calls = []

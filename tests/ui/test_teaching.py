@@ -166,7 +166,7 @@ def test_a_link_opens_the_chosen_head_and_a_steered_text_despite_later_edits(vis
         return visit(first.tab, at=link)
 
     first["result"].locator("""[data-pick='{"layer": 2, "head": 4}']""").click()
-    first.settle()["result"].locator("""[data-pick='{"asker": 4, "other": 1}']""").click()
+    first.settle()["result"].locator("""[data-pick='{"query": 4, "key": 1}']""").click()
     first.box("text").fill("edited, and never run")
     second = follow_link()
     expect(second["result"].locator("h2").nth(1)).to_have_text("Layer 3, head 5")

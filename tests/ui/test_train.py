@@ -6,7 +6,7 @@ import openpyxl
 from playwright.sync_api import expect
 
 from nlpdemo import limits
-from nlpdemo.experiments import sequence_learner
+from nlpdemo.topics.experiments import sequence_learner
 
 MARKUP = "<b>x</b>{{7*7}}"
 ROWS = [

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from nlpdemo import api, limits, progress
-from nlpdemo.corpora import classroom
+from nlpdemo import api, limits
+from nlpdemo.data import classroom
 from nlpdemo.errors import InputError
-from nlpdemo.experiments import exports, training
+from nlpdemo.runtime import progress
+from nlpdemo.topics.experiments import exports, training
+from nlpdemo.ui.core.wiring import Context
 from nlpdemo.ui.tabs.train import own_files, sharing
-from nlpdemo.ui.wiring import Context
 
 QUICK = {"model": "mlp", "epochs": 9, "hidden": 4}
 ROWS = [(f"the {word} room {i}", word) for i in range(15) for word in ("clean", "dirty")]

@@ -10,15 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlpdemo import api
-from nlpdemo.attention import reading
 from nlpdemo.errors import InputError
 from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.folder import read_scores, write_scores
-from nlpdemo.ui.examples import examples
-from nlpdemo.ui.filters import number, percent, visible
-from nlpdemo.ui.page import TabState
+from nlpdemo.topics.attention import reading
+from nlpdemo.ui.core.examples import examples
+from nlpdemo.ui.core.filters import number, percent, visible
+from nlpdemo.ui.core.page import TabState
+from nlpdemo.ui.core.strings import catalogue
 from nlpdemo.ui.shell import TABS
-from nlpdemo.ui.strings import catalogue
 from tests.strategies import awkward_text
 
 
@@ -164,7 +164,12 @@ def test_the_ngram_counts_a_pasted_text_and_shows_its_counts(draw):
 
 def test_a_steered_story_claims_no_seed_and_survives_its_end_being_chosen(draw):
     own = {"model": "ngram", "source": "own", "corpus": "a b c\na b d\na b", "prompt": "a"}
-    clicks = [{}, {"at": 1, "rival": 1}, {"at": 1, "rival": 4}, {"at": 0}]  # 1 is the end, 4 is c
+    clicks = [
+        {},
+        {"at": 1, "instead": 1},
+        {"at": 1, "instead": 4},
+        {"at": 0},
+    ]  # 1 is the end, 4 is c
     state = TabState()
     *_, last = (draw("generation", state=state, picked=x, **own, smoothing="none") for x in clicks)
     assert "> c</span>" in last["story"] and "repeats this text" not in last["story"]

@@ -5,16 +5,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from nlpdemo.ui import course
-from nlpdemo.ui.examples import examples
+from nlpdemo.ui.classroom import lessons
+from nlpdemo.ui.core.examples import examples
 from nlpdemo.ui.shell import TABS
 
-LESSONS = {lesson.tab: lesson for lesson in course.lessons(TABS)}
+LESSONS = {lesson.tab: lesson for lesson in lessons.read_all(TABS)}
 RULES = [["mine", "hello", "My own reply"]]
 
 
 def ways_back(screen):
-    return [int(number) for number in re.findall(r'"back": (\d+)', screen.outputs["way_back"])]
+    return [int(number) for number in re.findall(r'"back": (\d+)', screen.outputs["undo"])]
 
 
 def clicks(tab):
@@ -117,13 +117,13 @@ def test_in_the_browser_after_an_example_a_lesson_and_an_upload(visit):
     visitor.click("Try it")
     expect(visitor["result"]).to_contain_text("book")
     visitor.switch_to("中文")
-    visitor["way_back"].get_by_text("短语规则").click()
+    visitor["undo"].get_by_text("短语规则").click()
     expect(visitor["result"].locator(".phrase")).to_have_text(["S", "THING", "THING"])
-    expect(visitor["way_back"]).to_be_hidden()
+    expect(visitor["undo"]).to_be_hidden()
 
     visitor.open("tfidf").box("documents").fill("<b>my</b> notes\nnever sent")
     visitor.upload("a.txt", "red apples\ngreen pears")
     expect(visitor["map"]).to_contain_text("pears")
-    visitor["way_back"].get_by_text("<b>my</b> notes").click()
+    visitor["undo"].get_by_text("<b>my</b> notes").click()
     expect(visitor.box("documents")).to_have_value("<b>my</b> notes\nnever sent")
     expect(visitor["map"]).to_contain_text("never")

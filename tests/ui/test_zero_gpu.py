@@ -8,10 +8,10 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from nlpdemo import api
-from nlpdemo.generation.sampling import Sampling
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
-from nlpdemo.ui import zero_gpu
+from nlpdemo.topics.generation.sampling import Sampling
+from nlpdemo.ui.tabs.generation import zero_gpu
 from tests.hub.server import Hub
 from tests.hub.space import ZeroGpu, call_every_endpoint, running
 

@@ -4,10 +4,10 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nlpdemo.corpora.sources import sample_text
+from nlpdemo.data.sources import sample_text
 from nlpdemo.errors import InputError
-from nlpdemo.vectors import skip_gram
-from nlpdemo.vectors.projection import trails, word_map
+from nlpdemo.topics.vectors import skip_gram
+from nlpdemo.topics.vectors.projection import trails, word_map
 
 FOUR = """the king lives in the palace
 the queen lives in the palace

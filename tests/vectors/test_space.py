@@ -5,9 +5,9 @@ from sklearn.decomposition import PCA
 
 from nlpdemo import api
 from nlpdemo.errors import InputError
-from nlpdemo.vectors.projection import word_map
-from nlpdemo.vectors.space import VectorSpace
-from nlpdemo.vectors.storage import read_vectors, unit, write_vectors
+from nlpdemo.topics.vectors.projection import word_map
+from nlpdemo.topics.vectors.space import VectorSpace
+from nlpdemo.topics.vectors.storage import read_vectors, unit, write_vectors
 
 ROYALS = VectorSpace(
     ["man", "woman", "king", "queen"], np.array([[1, 0, 0], [1, 0.2, 0], [1, 0, 1], [1, 0.6, 1]])

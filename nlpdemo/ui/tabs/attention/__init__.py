@@ -8,21 +8,21 @@ from typing import Any
 import gradio as gr
 
 from nlpdemo import api, limits
-from nlpdemo.attention import reading
-from nlpdemo.attention.heads import Attention
-from nlpdemo.attention.senses import senses
 from nlpdemo.errors import InputError
 from nlpdemo.text.language import model_language
-from nlpdemo.ui import plots
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Fields, Panel, text_language
-from nlpdemo.ui.recent import recent
-from nlpdemo.ui.thumbnails import thumbnails
-from nlpdemo.ui.wiring import Context, Wiring
+from nlpdemo.topics.attention import reading
+from nlpdemo.topics.attention.heads import Attention
+from nlpdemo.topics.attention.senses import senses
+from nlpdemo.ui.core.cache import cached
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.panel import Fields, Panel, text_language
+from nlpdemo.ui.core.wiring import Context, Wiring
+from nlpdemo.ui.tabs.attention import plots
+from nlpdemo.ui.tabs.attention.thumbnails import thumbnails
 
 SHOWN_TOKENS = 32
 SHOWN_NUMBERS = 3  # of each vector
-PLACE = ("layer", "head", "asker", "other")
+PLACE = ("layer", "head", "query", "key")
 INPUTS = {"heads": ("model", "text"), "mask": ("masked",), "senses": ("word", "sentences")}
 
 
@@ -86,7 +86,7 @@ def _heads(form: Form, context: Context) -> View:
     model = limits.check_choice("model", form.model, reading.ARCHITECTURES)
     asked = (text, model, model_language(text, text_language(form.language)))
     if memory.get("asked") != asked:
-        found, pictures = recent(_look_inside, *asked)
+        found, pictures = cached(_look_inside, *asked)
         memory |= {"asked": asked, "found": (found, pictures), "chosen": found.striking()}
     found, pictures = memory["found"]
     choices = zip(PLACE, found.weights.shape, memory["chosen"], strict=True)
@@ -106,7 +106,7 @@ def _look_inside(text: str, model: str, language: str) -> tuple[Attention, list[
 
 def _mask(form: Form, context: Context) -> View:
     result = api.fill_mask(form.masked, 8, language=text_language(form.language))
-    return {"result": context.t.render("gaps", result=result, parts=result.context)}
+    return {"result": context.t.render("masked_lm", result=result, parts=result.context)}
 
 
 def _senses(form: Form, context: Context) -> View:

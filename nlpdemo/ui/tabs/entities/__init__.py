@@ -9,18 +9,18 @@ import gradio as gr
 from nlpdemo import api, limits
 from nlpdemo.models import store
 from nlpdemo.models.tasks import TAG_ENTITIES
-from nlpdemo.tagging import working
-from nlpdemo.tagging.bio import impossible
-from nlpdemo.tagging.entities import classic_model, disputes, interleave
-from nlpdemo.tagging.protocol import spellings
-from nlpdemo.tagging.units import tagging_units
-from nlpdemo.tagging.viterbi import viterbi
+from nlpdemo.sequence.bio import impossible
+from nlpdemo.sequence.protocol import spellings
+from nlpdemo.sequence.units import tagging_units
+from nlpdemo.sequence.viterbi import viterbi
 from nlpdemo.text.language import model_language
 from nlpdemo.text.sentences import sentences
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Panel, text_language
-from nlpdemo.ui.recent import recent
-from nlpdemo.ui.wiring import Context, Wiring
+from nlpdemo.topics.tagging import traces
+from nlpdemo.topics.tagging.entities import classic_model, disputes, interleave
+from nlpdemo.ui.core.cache import cached
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.panel import Panel, text_language
+from nlpdemo.ui.core.wiring import Context, Wiring
 
 SHOWN_TAGS = 300
 TRELLIS_WORDS = 12  # at once, of a longer sentence
@@ -79,7 +79,7 @@ def _hmm(text: str, language: str, context: Context) -> Iterator[str]:
         word=word,
         tag=tag,
         stepping=bool(context.place("stepping", 2)) and word < len(words) - 1,
-        routes=working.routes(lattice, trellis, word, tag),
+        routes=traces.routes(lattice, trellis, word, tag),
         seen_as=hmm.observation(words[word]),
         **shown,
     )
@@ -90,14 +90,14 @@ def _crf(text: str, language: str, context: Context) -> Iterator[str]:
     path = viterbi(crf.lattice(words)).path
     named = next((i for i, tag in enumerate(path) if crf.tags[tag] != "O"), 0)
     word = context.place("word", len(words), named)
-    decision = working.decision(crf, words, word)
+    decision = traces.decision(crf, words, word)
     yield context.t.render(
         "crf", word=word, decision=decision, transitions=crf.transitions, most=SHOWN_TAGS, **shown
     )
 
 
 def _answer(text: str, model: str, language: str) -> dict[str, Any]:
-    result = recent(api.entities, text, model, language)
+    result = cached(api.entities, text, model, language)
     return {
         "result": result,
         "pieces": interleave(text, result.entities),

@@ -8,14 +8,14 @@ from typing import Any
 import gradio as gr
 
 from nlpdemo import limits
-from nlpdemo.corpora.sources import SAMPLES
-from nlpdemo.generation import beams, decoding, ngram
+from nlpdemo.data.sources import SAMPLES
 from nlpdemo.models.tasks import GENERATE
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Fields, Panel
+from nlpdemo.topics.generation import beams, decoding, ngram
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.panel import Fields, Panel
+from nlpdemo.ui.core.wiring import Context, Wiring
 from nlpdemo.ui.tabs.generation import others, writing
 from nlpdemo.ui.tabs.generation.request import WRITING, Form, Parts, Request
-from nlpdemo.ui.wiring import Context, Wiring
 
 VIEWS = {
     "write": writing.write,

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from nlpdemo.errors import NlpdemoError
-from nlpdemo.generation import chatbot, decoding
-from nlpdemo.generation.beams import search, winning_places
-from nlpdemo.generation.choice import NEURAL, Writer
-from nlpdemo.generation.surprise import score_text
+from nlpdemo.topics.generation import chatbot, decoding
+from nlpdemo.topics.generation.beams import search, winning_places
+from nlpdemo.topics.generation.loading import NEURAL, Writer
+from nlpdemo.topics.generation.surprise import score_text
 from nlpdemo.ui.tabs.generation.request import Parts, Request
 
 COMPARED_CANDIDATES = 5

@@ -7,18 +7,18 @@ from typing import Any
 
 from nlpdemo import limits
 from nlpdemo.errors import InputError
-from nlpdemo.generation import choice, decoding
-from nlpdemo.generation.choice import Writer
-from nlpdemo.generation.decoding import Generation, NextTokens
-from nlpdemo.generation.ngram import LONGEST, Ngram
-from nlpdemo.generation.sampling import Sampling
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
 from nlpdemo.models.tasks import GENERATE
 from nlpdemo.text.language import detect, detect_among
-from nlpdemo.ui.jobs import paced
-from nlpdemo.ui.panel import text_language
-from nlpdemo.ui.wiring import Context
+from nlpdemo.topics.generation import decoding, loading
+from nlpdemo.topics.generation.decoding import Generation, NextTokens
+from nlpdemo.topics.generation.loading import Writer
+from nlpdemo.topics.generation.ngram import LONGEST, Ngram
+from nlpdemo.topics.generation.sampling import Sampling
+from nlpdemo.ui.core.jobs import paced
+from nlpdemo.ui.core.panel import text_language
+from nlpdemo.ui.core.wiring import Context
 
 Parts = dict[str, Any]  # by output, (template, its values); or by field, its new value
 
@@ -88,22 +88,22 @@ class Request:
 
     @property
     def language(self) -> str:
-        return choice.prompt_language(self.prompt, text_language(self.form.language))
+        return loading.prompt_language(self.prompt, text_language(self.form.language))
 
     def writer(self, model: str | None = None) -> Writer:
         form = self.form
         if limits.check_choice("model", model := model or form.model, GENERATE.models) != "ngram":
-            return choice.choose(model, self.language)
+            return loading.choose(model, self.language)
         n = limits.check_integer("n", form.n, 1, LONGEST)
         if form.source != "own":
-            return choice.built_in_ngram(self.language, n, form.smoothing)
+            return loading.built_in_ngram(self.language, n, form.smoothing)
         corpus = limits.check_text(form.corpus, limits.TOKENIZER_CHARACTERS, allow_blank=True)
         texts = [line.strip() for line in corpus.split("\n") if not limits.is_blank(line)]
         if not texts:
             raise InputError("no_corpus")
         if (detect_among(texts) == "zh") != (detect(self.prompt) == "zh"):
             raise InputError("corpus_language")
-        return Writer(choice.count_ngrams(texts, n, form.smoothing))
+        return Writer(loading.count_ngrams(texts, n, form.smoothing))
 
     def about(self, writer: Writer) -> dict[str, Any]:
         """The values for the sentence that says what a model is."""

@@ -1,4 +1,4 @@
-"""One model writes. Any token that it chose can be opened, and a rival put in its place."""
+"""One model writes. Any token that it chose can be opened, and another put in its place."""
 
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
@@ -6,9 +6,9 @@ from typing import Any
 
 from nlpdemo import limits
 from nlpdemo.errors import InputError
-from nlpdemo.generation import decoding
-from nlpdemo.generation.decoding import Generation
-from nlpdemo.ui import zero_gpu
+from nlpdemo.topics.generation import decoding
+from nlpdemo.topics.generation.decoding import Generation
+from nlpdemo.ui.tabs.generation import zero_gpu
 from nlpdemo.ui.tabs.generation.request import Form, Parts, Request
 
 SHOWN_CANDIDATES = 8
@@ -38,9 +38,9 @@ def write(request: Request) -> Iterator[Parts]:
         yield from _open(request, Draft(request.form), None)
     else:
         shown = yield from _open(request, draft, picked["at"])
-        rivals = [c.id for c in shown["upcoming"].candidates if c.id == picked.get("rival")]
-        if draft.story and rivals and (at := shown["opened"]) is not None:
-            yield from _write_on(request, shown, (*draft.story.ids[:at], *rivals))
+        replacements = [c.id for c in shown["upcoming"].candidates if c.id == picked.get("instead")]
+        if draft.story and replacements and (at := shown["opened"]) is not None:
+            yield from _write_on(request, shown, (*draft.story.ids[:at], *replacements))
 
 
 def _anew(request: Request) -> Iterator[Parts]:

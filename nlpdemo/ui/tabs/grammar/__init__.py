@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import gradio as gr
 
 from nlpdemo import api
-from nlpdemo.corpora.sources import sample_text
+from nlpdemo.data.sources import sample_text
 from nlpdemo.models import store
 from nlpdemo.models.tasks import TAG_POS
-from nlpdemo.tagging import speech
-from nlpdemo.tagging.chunking import chunk, read_grammar
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Panel, text_language
-from nlpdemo.ui.wiring import Context, Wiring
+from nlpdemo.topics.tagging import pos
+from nlpdemo.topics.tagging.chunking import chunk, read_grammar
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.panel import Panel, text_language
+from nlpdemo.ui.core.wiring import Context, Wiring
 
 SHOWN_WORDS = 300
 
@@ -41,7 +41,7 @@ def build(panel: Panel) -> Wiring:
 def show(form: Form, context: Context) -> Iterator[View]:
     result = api.parts_of_speech(form.text, text_language(form.language))
     words = result.tokens[:SHOWN_WORDS]
-    rules = read_grammar(form.rules, {*speech.KNOWN_TAGS, *(word.fine_tag for word in words)})
+    rules = read_grammar(form.rules, {*pos.KNOWN_TAGS, *(word.fine_tag for word in words)})
     entry = store.find(TAG_POS, "default", result.language)
     shown = {"result": result, "words": words, "most": SHOWN_WORDS}
     yield {

@@ -3,10 +3,10 @@
 from typing import Any
 
 from nlpdemo import limits
-from nlpdemo.ui.panel import Panel
+from nlpdemo.ui.core.panel import Panel
+from nlpdemo.ui.core.uploads import IntoBox
+from nlpdemo.ui.core.wiring import Wiring
 from nlpdemo.ui.tabs.sentiment.views import Form, lines_of, show
-from nlpdemo.ui.uploads import IntoBox
-from nlpdemo.ui.wiring import Wiring
 
 
 def build(panel: Panel) -> Wiring:

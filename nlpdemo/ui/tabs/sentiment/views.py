@@ -5,20 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlpdemo import api, limits
-from nlpdemo.classification.attribution import Attribution, Place, explainer
-from nlpdemo.classification.sentiment import Verdict
 from nlpdemo.errors import InputError, NlpdemoError
 from nlpdemo.models import store
 from nlpdemo.models.folder import Score
 from nlpdemo.models.tasks import CLASSIFY
-from nlpdemo.progress import track
+from nlpdemo.runtime.progress import track
 from nlpdemo.text.language import model_language
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import text_language
-from nlpdemo.ui.recent import recent
-from nlpdemo.ui.strings import Strings
-from nlpdemo.ui.uploads import note_about
-from nlpdemo.ui.wiring import Context
+from nlpdemo.topics.classification.attribution import Attribution, Place, explainer
+from nlpdemo.topics.classification.sentiment import Verdict
+from nlpdemo.ui.core.cache import cached
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.panel import text_language
+from nlpdemo.ui.core.strings import Strings
+from nlpdemo.ui.core.uploads import note_about
+from nlpdemo.ui.core.wiring import Context
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def _one_text(text: str, language: str, context: Context) -> Iterator[View]:
     yield cards()
     for model in CLASSIFY.models:
         try:
-            verdicts[model] = recent(api.sentiment, text, model, language)
+            verdicts[model] = cached(api.sentiment, text, model, language)
             if store.is_replaced(CLASSIFY.catalog_key(model, language)):
                 replaced.add(model)
         except NlpdemoError as error:  # the other model may still have a verdict
@@ -128,8 +128,8 @@ def _each_line(texts: list[str], language: str | None, context: Context) -> Iter
 
 
 def _explain(text: str, model: str, verdict: Verdict, place: Place | None) -> Attribution:
-    ready = recent(explainer, text, model, verdict.language, verdict.explained_label)
-    return recent(ready.explain, place)
+    ready = cached(explainer, text, model, verdict.language, verdict.explained_label)
+    return cached(ready.explain, place)
 
 
 def _scoreboard(models: list[tuple[str, str]], t: Strings) -> str:

@@ -7,13 +7,13 @@ from typing import Any
 import gradio as gr
 
 from nlpdemo import limits
-from nlpdemo.tfidf import explore
-from nlpdemo.tfidf.counting import BagOfWords, TokenRules, bag_of_words
-from nlpdemo.tfidf.weighting import IDF, TF, Scheme, TfIdf, cosines, weigh
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Panel
-from nlpdemo.ui.uploads import IntoBox, note_about
-from nlpdemo.ui.wiring import Context, Wiring
+from nlpdemo.topics.tfidf import explore
+from nlpdemo.topics.tfidf.counting import BagOfWords, TokenRules, bag_of_words
+from nlpdemo.topics.tfidf.weighting import IDF, TF, Scheme, TfIdf, cosines, weigh
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.panel import Panel
+from nlpdemo.ui.core.uploads import IntoBox, note_about
+from nlpdemo.ui.core.wiring import Context, Wiring
 
 SHOWN_DOCUMENTS = 8
 SHOWN_TERMS = 16
@@ -72,7 +72,7 @@ def show(form: Form, context: Context) -> Iterator[View]:
     columns = explore.commonest_terms(table, rows, SHOWN_TERMS)
     shown = {"documents": documents, "rows": rows, "table": table}
     cells = explore.view(table, form.view)[rows.start : rows.stop][:, columns].toarray()
-    working = _selected(table, rows, columns, place)
+    cell = _selected(table, rows, columns, place)
     yield {
         "map": t.render(
             "heat_map",
@@ -80,7 +80,7 @@ def show(form: Form, context: Context) -> Iterator[View]:
             columns=columns,
             cells=cells,
             view=form.view,
-            working=working,
+            cell=cell,
             page=SHOWN_DOCUMENTS,
         ),
         "summary": t.render(
@@ -109,9 +109,9 @@ def _counted(documents: list[str], rules: TokenRules, memory: dict[str, Any]) ->
 
 def _selected(
     table: TfIdf, rows: range, columns: list[int], place: dict[str, Any]
-) -> explore.Working | None:
+) -> explore.Arithmetic | None:
     """The clicked cell while it is in view; otherwise the one with the highest count."""
     cells = [(row, column) for column in columns for row in rows]
     clicked = [c for c in cells if (c[0], table.terms[c[1]]) == (place["document"], place["term"])]
     best = max(clicked or cells, key=lambda cell: table.counts[cell], default=None)
-    return explore.working(table, *best) if best else None
+    return explore.arithmetic(table, *best) if best else None

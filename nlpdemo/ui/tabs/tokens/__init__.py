@@ -6,12 +6,12 @@ import gradio as gr
 
 from nlpdemo import limits
 from nlpdemo.text.segmentation import MODES
-from nlpdemo.tokenization import pipeline
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Fields, Panel
+from nlpdemo.topics.tokenization import pipeline
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.panel import Fields, Panel
+from nlpdemo.ui.core.wiring import Context, Wiring
 from nlpdemo.ui.tabs.tokens import views
 from nlpdemo.ui.tabs.tokens.views import Form
-from nlpdemo.ui.wiring import Context, Wiring
 
 VIEWS = {"compare": views.compare, "merges": views.learn_merges, "lattice": views.find_words}
 

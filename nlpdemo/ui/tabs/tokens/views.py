@@ -7,17 +7,17 @@ from nlpdemo import api, limits
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.patterns import split_list
 from nlpdemo.text.segmentation import jieba_dictionary
-from nlpdemo.tokenization import lattice, merges, pipeline
-from nlpdemo.tokenization.tokenizers import (
+from nlpdemo.topics.tokenization import lattice, merges, pipeline
+from nlpdemo.topics.tokenization.tokenizers import (
     TOKENIZERS,
     Tokenization,
     by_word,
     check_dictionary,
     group_bytes,
 )
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import text_language
-from nlpdemo.ui.wiring import Context
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.panel import text_language
+from nlpdemo.ui.core.wiring import Context
 
 SHOWN = 200  # chips in a box; the counts always cover the whole text
 

@@ -7,15 +7,15 @@ from typing import Any
 import gradio as gr
 
 from nlpdemo import limits
-from nlpdemo.classification.bag import LONGEST_NGRAM
-from nlpdemo.classification.features import UNITS
-from nlpdemo.corpora import classroom
-from nlpdemo.experiments.comparisons import COMPARISONS
-from nlpdemo.experiments.recipe import FEATURES, MODELS, Recipe
-from nlpdemo.ui.panel import Panel
+from nlpdemo.data import classroom
+from nlpdemo.topics.classification.bag import LONGEST_NGRAM
+from nlpdemo.topics.classification.features import UNITS
+from nlpdemo.topics.experiments.comparisons import COMPARISONS
+from nlpdemo.topics.experiments.recipe import FEATURES, MODELS, Recipe
+from nlpdemo.ui.core.panel import Panel
+from nlpdemo.ui.core.wiring import Action, Wiring
 from nlpdemo.ui.tabs.train import actions, own_files, sharing
 from nlpdemo.ui.tabs.train.bench import OWN, Form
-from nlpdemo.ui.wiring import Action, Wiring
 
 _TOGGLE_PASTING = "() => { document.getElementById('tab-train').toggleAttribute('data-pasting') }"
 _SAVE = "() => document.querySelector('#train-download a[download]')?.click()"

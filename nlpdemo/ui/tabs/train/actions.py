@@ -4,15 +4,15 @@ import time
 from collections.abc import Iterator, Sequence
 
 from nlpdemo import limits, settings
-from nlpdemo.experiments import training
-from nlpdemo.experiments.comparisons import variants
-from nlpdemo.experiments.recipe import Recipe
-from nlpdemo.experiments.trained import Stop, TrainedClassifier
-from nlpdemo.text.files import File
-from nlpdemo.ui.jobs import View
+from nlpdemo.data.files import File
+from nlpdemo.topics.experiments import training
+from nlpdemo.topics.experiments.comparisons import variants
+from nlpdemo.topics.experiments.recipe import Recipe
+from nlpdemo.topics.experiments.trained import Stop, TrainedClassifier
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.wiring import Context
 from nlpdemo.ui.tabs.train import sharing, views
 from nlpdemo.ui.tabs.train.bench import OWN, Form, bench_of, replay_seconds
-from nlpdemo.ui.wiring import Context
 
 REDRAW_SECONDS = 0.5  # of the live curves
 

@@ -3,16 +3,16 @@
 from dataclasses import asdict, dataclass, field, replace
 
 from nlpdemo import limits, settings
-from nlpdemo.corpora import classroom
+from nlpdemo.data import classroom
+from nlpdemo.data.files import File
 from nlpdemo.errors import InputError
-from nlpdemo.experiments import exports, training
-from nlpdemo.experiments.corpus import Corpus
-from nlpdemo.experiments.evaluation import Evaluation
-from nlpdemo.experiments.recipe import Recipe
-from nlpdemo.experiments.trained import Record, TrainedClassifier
-from nlpdemo.text.files import File
-from nlpdemo.ui.uploads import Received, Upload
-from nlpdemo.ui.wiring import Context
+from nlpdemo.topics.experiments import exports, training
+from nlpdemo.topics.experiments.corpus import Corpus
+from nlpdemo.topics.experiments.evaluation import Evaluation
+from nlpdemo.topics.experiments.recipe import Recipe
+from nlpdemo.topics.experiments.trained import Record, TrainedClassifier
+from nlpdemo.ui.core.uploads import Received, Upload
+from nlpdemo.ui.core.wiring import Context
 
 OWN = "own"  # the choice of data that stands for the visitor's upload or paste
 

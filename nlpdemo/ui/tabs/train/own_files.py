@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from nlpdemo import limits
+from nlpdemo.data import files
 from nlpdemo.errors import InputError
-from nlpdemo.experiments import exports
-from nlpdemo.experiments.labelling import labelled_workbook
-from nlpdemo.text import files
-from nlpdemo.ui import uploads
-from nlpdemo.ui.jobs import View
+from nlpdemo.topics.experiments import exports
+from nlpdemo.topics.experiments.labelling import labelled_workbook
+from nlpdemo.ui.core import uploads
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.uploads import Received, Upload
+from nlpdemo.ui.core.wiring import Context
 from nlpdemo.ui.tabs.train import views
 from nlpdemo.ui.tabs.train.bench import OWN, Form, bench_of
-from nlpdemo.ui.uploads import Received, Upload
-from nlpdemo.ui.wiring import Context
 
 
 def take_upload(form: Form, context: Context) -> Iterator[View]:

@@ -4,13 +4,13 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from nlpdemo import limits
+from nlpdemo.data.files import File
+from nlpdemo.data.tables.sheets import Sheet
 from nlpdemo.errors import InputError
-from nlpdemo.experiments.trained import ENDINGS, Stop
-from nlpdemo.text.files import File
-from nlpdemo.text.sheets import Sheet
+from nlpdemo.topics.experiments.trained import ENDINGS, Stop
+from nlpdemo.ui.core.uploads import Upload
+from nlpdemo.ui.core.wiring import Context
 from nlpdemo.ui.tabs.train.bench import OWN, Bench, Form, bench_of
-from nlpdemo.ui.uploads import Upload
-from nlpdemo.ui.wiring import Context
 
 SAVED = "saved"  # in place of the data, for a run that only its zip gives
 PASTE_CHARACTERS = limits.TOKENIZER_CHARACTERS - 2 * limits.MODEL_CHARACTERS  # of the code's own

@@ -3,20 +3,20 @@
 import base64
 
 from nlpdemo import limits
-from nlpdemo.classification.attribution import Place, leave_one_out
-from nlpdemo.classification.bag import BagClassifier
-from nlpdemo.classification.protocol import BAG_MODELS
-from nlpdemo.experiments.corpus import Corpus
-from nlpdemo.experiments.evaluation import strongest_terms
-from nlpdemo.experiments.recipe import NEURAL, Recipe
-from nlpdemo.experiments.trained import TrainedClassifier
-from nlpdemo.experiments.training import Curve
-from nlpdemo.ui import training_plots
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.strings import Strings
+from nlpdemo.topics.classification.attribution import Place, leave_one_out
+from nlpdemo.topics.classification.bag import BagClassifier
+from nlpdemo.topics.classification.protocol import BAG_MODELS
+from nlpdemo.topics.experiments.corpus import Corpus
+from nlpdemo.topics.experiments.evaluation import strongest_terms
+from nlpdemo.topics.experiments.recipe import NEURAL, Recipe
+from nlpdemo.topics.experiments.trained import TrainedClassifier
+from nlpdemo.topics.experiments.training import Curve
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.strings import Strings
+from nlpdemo.ui.core.uploads import unread_rows
+from nlpdemo.ui.tabs.train import plots
 from nlpdemo.ui.tabs.train.bench import Bench
 from nlpdemo.ui.tabs.train.sharing import lines_for_code
-from nlpdemo.ui.uploads import unread_rows
 
 SHOWN_ADDENDS = 10
 
@@ -28,10 +28,10 @@ def everything(bench: Bench, t: Strings) -> View:
     titles = {number: title(other.recipe, t) for number, other in bench.entries.items()}
     view = working(run, bench.attempt, t) | {
         "runs": t.render("train_runs", bench=bench, titles=titles, most=limits.RUNS),
-        "ranking": training_plots.runs(dict(sorted(bench.runs.items())), t),
+        "ranking": plots.runs(dict(sorted(bench.runs.items())), t),
     }
     if not bench.training:
-        view["curves"] = training_plots.curves(run.record.curve, run.record.best, run.recipe, t)
+        view["curves"] = plots.curves(run.record.curve, run.record.best, run.recipe, t)
     return view | result(bench, t)
 
 
@@ -57,7 +57,7 @@ def under_way(curve: Curve, recipe: Recipe, data: str, t: Strings) -> View:
             best=curve.points[best],
         ),
         "examples": "",
-        "curves": training_plots.curves(curve.points, best, recipe, t),
+        "curves": plots.curves(curve.points, best, recipe, t),
     }
 
 

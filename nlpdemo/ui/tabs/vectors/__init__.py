@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import gradio as gr
 
 from nlpdemo import limits
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.panel import Fields, Panel
+from nlpdemo.topics.vectors.skip_gram import EPOCHS, MOST_NEGATIVES, WIDEST_WINDOW
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.panel import Fields, Panel
+from nlpdemo.ui.core.wiring import Context, Wiring
 from nlpdemo.ui.tabs.vectors.form import Form
 from nlpdemo.ui.tabs.vectors.learning import watch
 from nlpdemo.ui.tabs.vectors.questions import QUESTIONS, answer
-from nlpdemo.ui.wiring import Context, Wiring
-from nlpdemo.vectors.skip_gram import EPOCHS, MOST_NEGATIVES, WIDEST_WINDOW
 
 
 def build(panel: Panel) -> Wiring:

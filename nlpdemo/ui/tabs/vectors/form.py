@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from nlpdemo.ui.jobs import off_turn
-from nlpdemo.ui.wiring import Context
-from nlpdemo.vectors import skip_gram
+from nlpdemo.topics.vectors import skip_gram
+from nlpdemo.ui.core.jobs import off_turn
+from nlpdemo.ui.core.wiring import Context
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ import time
 from collections.abc import Iterator
 
 from nlpdemo import limits
-from nlpdemo.ui import plots
-from nlpdemo.ui.jobs import View, off_turn
+from nlpdemo.topics.vectors.projection import trails
+from nlpdemo.topics.vectors.skip_gram import EPOCHS
+from nlpdemo.ui.core.jobs import View, off_turn
+from nlpdemo.ui.core.wiring import Context
+from nlpdemo.ui.tabs.vectors import plots
 from nlpdemo.ui.tabs.vectors.form import Form, own_run
-from nlpdemo.ui.wiring import Context
-from nlpdemo.vectors.projection import trails
-from nlpdemo.vectors.skip_gram import EPOCHS
 
 MAPPED_WORDS = 30
 PLAYED = (*range(10), *range(10, EPOCHS + 1, 5))  # most happens early

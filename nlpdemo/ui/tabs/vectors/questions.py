@@ -8,14 +8,14 @@ from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
 from nlpdemo.models.tasks import EMBED
 from nlpdemo.text.patterns import split_list
-from nlpdemo.ui import plots
-from nlpdemo.ui.jobs import View
-from nlpdemo.ui.strings import Strings
+from nlpdemo.topics.vectors.projection import word_map
+from nlpdemo.topics.vectors.skip_gram import EPOCHS
+from nlpdemo.topics.vectors.space import VectorSpace, find
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.strings import Strings
+from nlpdemo.ui.core.wiring import Context
+from nlpdemo.ui.tabs.vectors import plots
 from nlpdemo.ui.tabs.vectors.form import Form, own_run
-from nlpdemo.ui.wiring import Context
-from nlpdemo.vectors.projection import word_map
-from nlpdemo.vectors.skip_gram import EPOCHS
-from nlpdemo.vectors.space import VectorSpace, find
 
 # The word boxes that each question uses.
 QUESTIONS = {

@@ -1,0 +1,1 @@
+"""What the training scripts share: flags, data, checkpoints, scoring and cards."""

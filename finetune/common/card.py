@@ -1,0 +1,199 @@
+"""A model folder's card, written from its manifest and scores so that the three always agree."""
+
+import re
+from pathlib import Path
+
+from huggingface_hub import EvalResult, ModelCardData
+
+from finetune.common import curves, snippets
+from nlpdemo import settings
+from nlpdemo.data.registry import REGISTRY
+from nlpdemo.models.folder import CARD, CURVES, Manifest, Score, read_manifest, write_scores
+from nlpdemo.models.tasks import TASKS
+
+_WHAT = {
+    "skip-gram": (
+        "Trained by skip-gram with negative sampling: {words:,} words, {dimensions} dimensions. "
+        "The vectors are centred, and stored as one signed byte a number. Words are lower-cased."
+    ),
+    "lstm": (
+        "A bidirectional LSTM with max-pooling, {vocabulary_size:,} tokens and {hidden_size} "
+        "hidden units each way. Its embeddings started from skip-gram vectors."
+    ),
+    "saved": "A classifier of the kind `{kind}`, with a vocabulary of {vocabulary_size:,} terms.",
+    "ngram": (
+        "Counts of {ngrams:,} distinct {n}-grams over {vocabulary_size:,} tokens, with "
+        "interpolated Kneser-Ney smoothing and Chen and Goodman's three discounts."
+    ),
+    "generation lstm": ("An LSTM with {hidden_size} hidden units over {vocabulary_size:,} tokens."),
+    "gpt2": "A small GPT-2 over {vocabulary_size:,} tokens, trained from nothing.",
+    "lookup": "Gives each of {words:,} words its commonest tag, and others the commonest of all.",
+    "hmm": (
+        "A first-order hidden Markov model over {words:,} words. A word that it has not seen "
+        "counts as its shape."
+    ),
+    "crf": (
+        "A linear-chain CRF on a five-word window, trained by L-BFGS with CRFsuite: {weights:,} "
+        "weights are left by its L1 penalty."
+    ),
+    "lora": "A LoRA adapter on `{base_model}`.",
+    "merged": "`{base_model}`, with a LoRA adapter trained on it and merged into its weights.",
+    "full": "`{base_model}`, with every weight fine-tuned.",
+}
+_BLEND = (
+    "These are not pure skip-gram vectors. Each is joined with the word's mean-pooled layer 8 of "
+    "`{blend}`, and the pair is reduced by PCA."
+)
+_CURVES = {
+    "training_loss": "training loss",
+    "validation_loss": "validation loss",
+    "validation_rho": "validation ρ",
+}
+_METRICS = {
+    "accuracy": "accuracy",
+    "span F1": "f1",
+    "Spearman ρ": "spearmanr",
+    "perplexity": "perplexity",
+}
+_LIBRARIES = {"lora": "peft", "transformer": "transformers"}
+_LANGUAGES = {"en": "English", "zh": "Chinese", "other": "Other-language"}
+
+
+def record_scores(folder: Path, scores: list[Score], model: Path | None = None) -> None:
+    """Write the scores, and the card of a model that our scripts made.
+
+    A published model's weights are elsewhere, in `model`.
+    """
+    folder.mkdir(exist_ok=True)
+    write_scores(folder, scores, model)
+    if manifest := read_manifest(folder):
+        for name, text in pages(manifest, scores).items():
+            (folder / name).write_text(text, "utf-8", newline="\n")
+
+
+def pages(manifest: Manifest, scores: list[Score]) -> dict[str, str]:
+    """The card, and its picture if the run has curves, by file name."""
+    unit = "epoch" if manifest.task == "vectors" else manifest.training.get("curve_unit", "step")
+    picture = {CURVES: curves.draw(drawn, unit)} if (drawn := _curves(manifest)) else {}
+    return {CARD: card(manifest, scores)} | picture
+
+
+def for_hub(text: str, repo_id: str) -> str:
+    """The card as it stands, with any edits of its owner's, but loading the model by its id."""
+    return text.replace(snippets.HERE, f'model_id = "{repo_id}"')
+
+
+def card(manifest: Manifest, scores: list[Score]) -> str:
+    config, training = manifest.config, manifest.training
+    language = _LANGUAGES[manifest.language]
+    title = f"{language} {TASKS[manifest.task].title}"
+    kind = manifest.architecture
+    if kind == "transformer":
+        kind = {"lora": "merged", "full": "full", None: "gpt2"}[config.get("method")]
+    kind = "generation lstm" if (manifest.task, kind) == ("generation", "lstm") else kind
+    kind = "saved" if "recipe" in training else kind
+    base = {"base_model": Path(config["base_model"]).name} if _has_local_base(manifest) else {}
+    amounts = [f"{training[unit]:,} {unit}" for unit in ("tokens", "rows") if unit in training]
+    sections = [
+        f"---\n{_metadata(manifest, scores, title).to_yaml()}\n---",
+        f"# {title}",
+        _WHAT[kind].format(**config | base, kind=manifest.architecture),
+        _BLEND.format(**config) if "blend" in config else "",
+        f"Labels: {', '.join(f'`{x}`' for x in config['labels'])}." if "labels" in config else "",
+        "## Use",
+        "" if manifest.architecture in _LIBRARIES else "This needs the nlpdemo package.",
+        f"```python\n{snippets.snippet(manifest)}\n```",
+        "## Scores",
+        score_table(scores) if scores else "Not scored on test data.",
+        "## Data",
+        f"Trained on {' in '.join(amounts)}, from:",
+        "\n".join(_credit(name, training.get("terms")) for name in training["data"]),
+        "## Training",
+        f"```\n{training['command']}\n```",
+        f"![{' and '.join(_curves(manifest))}]({CURVES})" if _curves(manifest) else "",
+        f"The weights are those of step {training['best_step']:,}, where validation loss was least."
+        if "best_step" in training
+        else "",
+        training.get("note", ""),
+        "## Limits",
+        f"{TASKS[manifest.task].limits} It is for text like its data, and carries that "
+        "data's biases. It was made for teaching, and its scores are from a single run.",
+    ]
+    return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def score_table(scores: list[Score]) -> str:
+    rows = [
+        f"| {s.dataset} ({s.split}) | {s.count:,} | {s.metric} | {s.value:.3f} | {notes(s)} |"
+        for s in scores
+    ]
+    return "\n".join(["| Data | Scored | Metric | Score | Beside it |", "|---" * 5 + "|", *rows])
+
+
+def notes(score: Score) -> str:
+    details = score.details
+    if "coverage" in details:
+        return f"covers {details['coverage']:.1%} of the set"
+    if "tokens" in details:
+        return f"{details['tokens']:,} tokens, {details['unknown']:.1%} of them unknown"
+    if "cut_alike" in details:
+        fine = f"; Penn tags {details['fine']:.3f}" if "fine" in details else ""
+        return f"{details['of_those']:.3f} on the {details['cut_alike']:.1%} cut alike{fine}"
+    if "precision" in details:
+        return f"precision {details['precision']:.3f}, recall {details['recall']:.3f}"
+    baselines = {"majority": "majority", "tfidf": "TF-IDF"}
+    return ", ".join(
+        f"{v} {details[k]['accuracy']:.3f}" for k, v in baselines.items() if k in details
+    )
+
+
+def _metadata(manifest: Manifest, scores: list[Score], title: str) -> ModelCardData:
+    task = TASKS[manifest.task].hub_tag
+    results = [
+        EvalResult(
+            task_type=task,
+            # An identifier, but not the Hub id of a name, since its splits there can differ.
+            dataset_type=re.sub(r"[^\w./-]", "-", score.dataset, flags=re.ASCII).strip("-.")
+            or "own",
+            dataset_name=score.dataset,
+            dataset_split=score.split,
+            metric_type=_METRICS[score.metric],
+            metric_name=score.metric,
+            metric_value=score.value,
+        )
+        for score in scores
+    ]
+    base = manifest.config.get("base_model") or manifest.config.get("blend")
+    return ModelCardData(
+        language=manifest.language if manifest.language != "other" else None,
+        library_name=_LIBRARIES.get(manifest.architecture, "nlpdemo"),
+        pipeline_tag=task,
+        base_model=base if base and settings.HUB_ID.fullmatch(base) else None,
+        datasets=list(dict.fromkeys(filter(None, map(_hub_id, manifest.training["data"])))) or None,
+        tags=["nlpdemo"],
+        model_name=title,
+        eval_results=results or None,
+    )
+
+
+def _has_local_base(manifest: Manifest) -> bool:
+    base = manifest.config.get("base_model")
+    return bool(base and not settings.HUB_ID.fullmatch(base))
+
+
+def _curves(manifest: Manifest) -> dict[str, curves.Curve]:
+    recorded = manifest.training
+    return {name: recorded[key] for key, name in _CURVES.items() if recorded.get(key)}
+
+
+def _hub_id(name: str) -> str | None:
+    return REGISTRY[name].hub_id if name in REGISTRY else name if "/" in name else None
+
+
+def _credit(name: str, terms: str | None) -> str:
+    if name in REGISTRY:
+        return f"- `{name}`: {REGISTRY[name].credit}. Terms: {REGISTRY[name].terms}."
+    if "/" in name:
+        link = f"[`{name}`](https://huggingface.co/datasets/{name})"
+        return f"- {link} on the Hub. Terms: {terms or 'those on its own card'}."
+    return f"- `{name}`: supplied by whoever trained this model. Terms: {terms or 'not stated'}."

@@ -1,0 +1,85 @@
+"""The code in a card that shows how to use its model."""
+
+import json
+
+from nlpdemo.models.folder import Manifest
+from nlpdemo.sequence.classic import CLASSIC
+
+HERE = 'model_id = "."  # this folder'  # a push puts the repository's id in its place
+
+_TEXTS = {
+    ("sentiment", "en"): "The room was clean and quiet.",
+    ("sentiment", "zh"): "房间很干净，我非常满意。",
+    ("generation", "en"): "The room was",
+    ("generation", "zh"): "这家酒店",
+    ("ner", "en"): "Alice went to Paris.",
+    ("ner", "zh"): "张三去了上海。",
+}
+_PIPELINES = {
+    "sentiment": ("SequenceClassification", '"text-classification"'),
+    "generation": ("CausalLM", '"text-generation", max_new_tokens=20'),
+    "ner": ("TokenClassification", '"ner", aggregation_strategy="first"'),
+}
+
+_VECTORS = """from nlpdemo import api
+
+{here}
+print(api.neighbors({word!r}, model=model_id, language={language!r}).words)"""
+
+_OWN = """from nlpdemo import api
+
+{here}
+print(api.sentiment("{text}", model=model_id).probabilities)"""
+
+_WRITER = """from nlpdemo import api
+
+{here}
+print(api.generate("{text}", model=model_id).text)"""
+
+_TAGGER = """from nlpdemo import api
+
+{here}
+print(api.{call})"""
+_CALLS = {
+    "ner": 'entities("{}", model=model_id).entities',
+    "pos": 'parts_of_speech("{}", model=model_id).tokens',
+}
+
+_SAVED = """from nlpdemo import api
+
+{here}
+print(api.load_classifier(model_id).predict("{text}").probabilities)"""
+
+_WHOLE = """from transformers import pipeline
+
+{here}
+run = pipeline({pipeline}, model=model_id)
+print(run("{text}"))"""
+
+_ADAPTER = """from peft import AutoPeftModelFor{head}
+from transformers import pipeline
+
+{here}
+labels = {labels}
+model = AutoPeftModelFor{head}.from_pretrained(
+    model_id, id2label=dict(enumerate(labels)), ignore_mismatched_sizes=True
+).merge_and_unload()
+run = pipeline({pipeline}, model=model, tokenizer=model_id)
+print(run("{text}"))"""
+
+
+def snippet(manifest: Manifest) -> str:
+    if manifest.task == "vectors":
+        word = manifest.config["example"]
+        return _VECTORS.format(here=HERE, word=word, language=manifest.language)
+    if manifest.task in _CALLS and manifest.architecture in CLASSIC:
+        call = _CALLS[manifest.task].format(_TEXTS["ner", manifest.language])
+        return _TAGGER.format(here=HERE, call=call)
+    own = _WRITER if manifest.task == "generation" else _OWN
+    template = {"lora": _ADAPTER, "transformer": _WHOLE}.get(manifest.architecture, own)
+    if "recipe" in manifest.training:
+        template = _SAVED
+    head, pipeline = _PIPELINES[manifest.task]
+    labels = json.dumps(manifest.config.get("labels"), ensure_ascii=False)
+    text = _TEXTS[manifest.task, "zh" if manifest.language == "zh" else "en"]
+    return template.format(here=HERE, head=head, pipeline=pipeline, text=text, labels=labels)

@@ -1,0 +1,1 @@
+"""How each kind of model learns. A script chooses among them."""

@@ -1,1 +1,0 @@
-"""Data sets: which have a name, where their rows come from, and how rows are split."""

@@ -1,0 +1,1 @@
+"""Users' files, annotated sentences, the registry of data sets, and splits."""

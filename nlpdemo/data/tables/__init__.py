@@ -1,0 +1,1 @@
+"""From a file as it was saved to a table of texts and labels. Start reading at table.py."""

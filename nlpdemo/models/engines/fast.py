@@ -1,0 +1,93 @@
+"""The network in ONNX Runtime. It does the same sums as torch, in a fraction of the time."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+
+from nlpdemo.models.engines import networks
+from nlpdemo.models.engines.graph import Graph
+from nlpdemo.models.engines.plain import PlainEngine
+from nlpdemo.models.engines.protocol import Array, Engine, Projections, Step, Tokens, padded
+
+TOLERANCE = 1e-4  # of the probability that may move, on the mean, in the trial at loading
+
+
+def fastest(network: Any, sample: Tokens) -> Engine:
+    """Ours, if it knows this kind of network and answers `sample` as torch does; or else torch."""
+    plain = PlainEngine(network)
+    if not networks.is_known(network):
+        return plain
+    fast = FastEngine(network)
+    ours, theirs = (
+        engine.advance([Step(sample, kept=len(sample))])[0][0]
+        if network.can_generate()
+        else engine.classify([sample])[0]
+        for engine in (fast, plain)
+    )
+    moved = np.abs(softmax(ours, axis=-1) - softmax(theirs, axis=-1)).sum(axis=-1).mean() / 2
+    if moved <= TOLERANCE:
+        return fast
+    logging.getLogger(__name__).warning("A network stays in torch: %.3f would move.", moved)
+    return plain
+
+
+class FastEngine:
+    def __init__(self, network: Any) -> None:
+        config, graph = network.config, Graph()
+        write = networks.decoder if network.can_generate() else networks.encoder
+        self.session, self.weights = graph.session(write(graph, network)), graph.borrowed
+        self.words, self.places = networks.embeddings(network)
+        heads = config.num_attention_heads
+        nothing = np.zeros((1, heads, 0, config.hidden_size // heads), np.float32)
+        self.empty_cache = [nothing] * (2 * config.num_hidden_layers)
+
+    def classify(self, rows: Sequence[Tokens]) -> list[Array]:
+        ids, real = padded(rows)
+        x = self.words[ids] + self.places[: ids.shape[1]]
+        feed = {"x": x.reshape(ids.size, -1), "padding": real.astype(np.int32)}
+        return list(self.session.run(None, feed | self.weights)[0])
+
+    def advance(self, steps: Sequence[Step]) -> list[tuple[Array, Any]]:
+        logits, *present = self._decode(steps)[: 1 + len(self.empty_cache)]
+        lengths = [
+            (step.cache or self.empty_cache)[0].shape[2] + len(step.tokens) for step in steps
+        ]
+        return [
+            (logits[row], [part[row : row + 1, :, :length] for part in present])
+            for row, length in enumerate(lengths)
+        ]
+
+    def projections(self, tokens: Tokens) -> list[Projections]:
+        _, heads, _, size = self.empty_cache[0].shape
+        layers = self._decode([Step(tokens)])[1 + len(self.empty_cache) :]
+        thirds = (qkv.reshape(len(tokens), 3, heads, size).transpose(1, 2, 0, 3) for qkv in layers)
+        return [(queries, keys, values, size**-0.5) for queries, keys, values in thirds]
+
+    def _decode(self, steps: Sequence[Step]) -> list[Array]:
+        """Several steps must bring one token each. Shorter caches are padded at their end."""
+        ids = np.array([step.tokens for step in steps], np.int64)
+        caches = [step.cache or self.empty_cache for step in steps]  # each (1, heads, read, size)
+        read, new = np.array([cache[0].shape[2] for cache in caches]), np.arange(ids.shape[1])
+        lengths = (read + len(new)).astype(np.int32)
+        feed = {
+            "x": self.words[ids] + self.places[read[:, None] + new],
+            "last": lengths - 1,
+            "longest": np.array(lengths.max()),
+            "kept": new[-steps[0].kept :],
+        }
+        for number, pasts in enumerate(zip(*caches, strict=True)):
+            feed[f"past{number}"] = _stack(pasts, read.max())
+        return list(self.session.run(None, feed))
+
+
+def _stack(pasts: Sequence[Array], longest: int) -> Array:
+    if len(pasts) == 1:
+        return pasts[0]
+    _, heads, _, size = pasts[0].shape
+    stacked = np.zeros((len(pasts), heads, longest, size), np.float32)
+    for row, past in enumerate(pasts):
+        stacked[row, :, : past.shape[2]] = past[0]
+    return stacked

@@ -1,0 +1,131 @@
+"""BERT, DistilBERT and GPT-2 as ONNX graphs. Each reads its weights from the torch network."""
+
+from typing import Any
+
+import numpy as np
+import torch
+
+from nlpdemo.models.engines.graph import Graph
+from nlpdemo.models.engines.protocol import Array
+
+_ACTIVATIONS = {"gelu": "Gelu", "gelu_new": "FastGelu", "relu": "Relu"}
+
+
+def is_known(network: Any) -> bool:
+    config = network.config
+    kind = type(network).__name__.removeprefix("Distil")
+    known = ("BertForSequenceClassification", "BertForTokenClassification", "GPT2LMHeadModel")
+    return kind in known and _activation(config) in _ACTIVATIONS
+
+
+def embeddings(network: Any) -> tuple[Array, Array]:
+    """The vectors of the tokens and of the positions. Their sum is a graph's input."""
+    base = network.base_model
+    if network.can_generate():
+        # Copies, as the graph has its own of all else, and the network can then be let go.
+        return _array(base.wte.weight).copy(), _array(base.wpe.weight).copy()
+    tables = base.embeddings
+    kinds = getattr(tables, "token_type_embeddings", None)
+    places = _array(tables.position_embeddings.weight) + (_array(kinds.weight[0]) if kinds else 0)
+    return _array(tables.word_embeddings.weight), places
+
+
+def encoder(graph: Graph, network: Any) -> list[str]:
+    """Its output is the logits. All the rows' tokens lie one after another: (tokens, width)."""
+    base, config = network.base_model, network.config
+    x = _norm(graph, graph.input("x", 2), base.embeddings.LayerNorm)
+    padding = graph.input("padding", 2, np.int32)  # (rows, length), and 0 where there is no token
+    by_row = graph.op("Concat", graph.op("Shape", padding), np.array([-1]), axis=0)
+    flat = np.array([-1, config.hidden_size])
+    classifies = type(network).__name__.endswith("SequenceClassification")
+    blocks = (base.encoder if hasattr(base, "encoder") else base.transformer).layer
+    for block in blocks:
+        *projections, merge, widen, narrow = _parts(block, torch.nn.Linear)
+        first_norm, second_norm = _parts(block, torch.nn.LayerNorm)
+        qkv = [graph.op("Reshape", _linear(graph, x, layer), by_row) for layer in projections]
+        heads = config.num_attention_heads
+        attended = graph.op("MultiHeadAttention", *qkv, "", padding, num_heads=heads)
+        if classifies and block is blocks[-1]:  # from here on, only [CLS] is of any use
+            attended, x = (
+                graph.op("Gather", rows, np.int64(0), axis=1)
+                for rows in (attended, graph.op("Reshape", x, by_row))
+            )
+        merged = _linear(graph, graph.op("Reshape", attended, flat), merge)
+        x = _norm(graph, graph.op("Add", x, merged), first_norm)
+        wide = _activate(graph, _columns(graph, x, widen), config)
+        narrowed = graph.op("Transpose", _columns(graph, wide, narrow, given_rows=False))
+        x = _norm(graph, graph.op("Add", x, narrowed), second_norm)
+    if not classifies:
+        return [graph.op("Reshape", _linear(graph, x, network.classifier), by_row)]
+    distilled = hasattr(network, "pre_classifier")
+    pooler = network.pre_classifier if distilled else base.pooler.dense
+    x = graph.op("Relu" if distilled else "Tanh", _linear(graph, x, pooler))
+    return [_linear(graph, x, network.classifier)]
+
+
+def _linear(graph: Graph, x: str, layer: Any) -> str:
+    return graph.op("Transpose", _columns(graph, x, layer))
+
+
+def _columns(graph: Graph, x: str, layer: Any, given_rows: bool = True) -> str:
+    """W xᵀ + b, with a column for each token.
+
+    With the weights on the left they need no packing, so no second copy of them is kept.
+    """
+    weights, bias = graph.borrow(_array(layer.weight)), _array(layer.bias)[:, None]
+    return graph.op("Gemm", weights, x, bias, transB=given_rows)
+
+
+def decoder(graph: Graph, network: Any) -> list[str]:
+    """Its outputs are the logits, then each layer's keys and values, then each layer's projections.
+
+    No row's numbers depend on the other rows, down to the last bit, so that a seed gives the same
+    text in a crowd as alone. Attention covers each row's own length and never its padding, and a
+    product with packed weights sums in the same order for any number of rows.
+    """
+    base, config = network.base_model, network.config
+    x, cache, projections = graph.input("x", 3), list[str](), list[str]()
+    lengths = graph.input("last", 1, np.int32), graph.input("longest", 0, np.int32)
+    heads = {"num_heads": config.num_attention_heads, "kv_num_heads": config.num_attention_heads}
+
+    def linear(x: str, layer: Any) -> str:
+        """GPT-2 stores its matrices as (inputs, outputs)."""
+        return graph.op("Add", graph.op("MatMul", x, _array(layer.weight)), _array(layer.bias))
+
+    for block in base.h:
+        past = [graph.input(f"past{len(cache) + i}", 4) for i in range(2)]
+        qkv = linear(_norm(graph, x, block.ln_1), block.attn.c_attn)
+        attended, *present = graph.ops(
+            "GroupQueryAttention", 3, qkv, "", "", *past, *lengths, **heads
+        )
+        cache += present
+        projections.append(qkv)
+        x = graph.op("Add", x, linear(attended, block.attn.c_proj))
+        wide = _activate(graph, linear(_norm(graph, x, block.ln_2), block.mlp.c_fc), config)
+        x = graph.op("Add", x, linear(wide, block.mlp.c_proj))
+    x = _norm(graph, graph.op("Gather", x, graph.input("kept", 1, np.int64), axis=1), base.ln_f)
+    logits = graph.op("FusedMatMul", x, _array(network.lm_head.weight), transB=1)
+    return [logits, *cache, *projections]
+
+
+def _activate(graph: Graph, x: str, config: Any) -> str:
+    return graph.op(_ACTIVATIONS[_activation(config)], x)
+
+
+def _norm(graph: Graph, x: str, layer: Any) -> str:
+    gain, bias = _array(layer.weight), _array(layer.bias)
+    return graph.op("LayerNormalization", x, gain, bias, epsilon=layer.eps)
+
+
+def _activation(config: Any) -> str:
+    names = ("hidden_act", "activation", "activation_function")
+    return str(next((getattr(config, name) for name in names if hasattr(config, name)), ""))
+
+
+def _parts(block: Any, kind: type) -> list[Any]:
+    return [part for part in block.modules() if isinstance(part, kind)]
+
+
+def _array(tensor: Any) -> Array:
+    array: Array = tensor.detach().numpy()
+    return array

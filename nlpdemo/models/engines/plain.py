@@ -1,0 +1,39 @@
+"""The network as `transformers` has it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from nlpdemo.models.engines.protocol import Array, Projections, Step, Tokens, padded
+from nlpdemo.models.engines.recording import recording
+
+
+class PlainEngine:
+    def __init__(self, network: Any) -> None:
+        self.network = network
+
+    @torch.inference_mode()
+    def classify(self, rows: Sequence[Tokens]) -> list[Array]:
+        ids, real = map(torch.from_numpy, padded(rows))
+        return list(self.network(input_ids=ids, attention_mask=real.long()).logits.numpy())
+
+    def advance(self, steps: Sequence[Step]) -> list[tuple[Array, Any]]:
+        return [self._advance(step) for step in steps]
+
+    @torch.inference_mode()
+    def last_states(self, tokens: Tokens) -> Array:
+        """The last layer's vector for each token, (tokens, width)."""
+        states: Array = self.network.base_model(torch.tensor([tokens]))[0][0].numpy()
+        return states
+
+    def projections(self, tokens: Tokens) -> list[Projections]:
+        with recording() as layers:
+            self.last_states(tokens)
+        return layers
+
+    @torch.inference_mode()
+    def _advance(self, step: Step) -> tuple[Array, Any]:
+        ids = torch.tensor([step.tokens], device=self.network.device)
+        output = self.network(ids, cache=step.cache, use_cache=True, logits_to_keep=step.kept)
+        return output.logits[0, -step.kept :].cpu().numpy(), output.cache

@@ -1,0 +1,72 @@
+"""One word in several sentences: BERT gives it a new vector in each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nlpdemo import limits
+from nlpdemo.errors import InputError
+from nlpdemo.models import store
+from nlpdemo.models.tasks import FILL_MASK
+from nlpdemo.runtime.progress import track
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.segmentation import find_word
+from nlpdemo.topics.vectors.space import check_word
+from nlpdemo.topics.vectors.storage import Matrix, unit
+
+SENTENCE_CHARACTERS = 300
+
+
+@dataclass(frozen=True)
+class Use:
+    sentence: str
+    start: int  # of the word's first occurrence
+    end: int
+    nearest: int  # the other sentence whose vector is closest
+    cosine: float  # with that one
+
+
+@dataclass(frozen=True)
+class Senses:
+    uses: list[Use]
+    cosines: Matrix  # (sentences, sentences)
+    points: Matrix  # (sentences, 2), by PCA
+    variance_kept: float
+    model: str
+    layer: int
+
+
+def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
+    word = check_word(word)
+    limits.check_count(len(sentences), limits.SENTENCES, "too_many_lines")
+    if len(sentences) < 2:
+        raise InputError("two_sentences")
+    entry = store.find(FILL_MASK, "bert", language)
+    encoder = store.model_for(FILL_MASK, entry)
+    layer = encoder.config.num_hidden_layers
+    spans, vectors = [], []
+    for number, sentence in enumerate(track(sentences, "reading"), 1):
+        limits.check_text(sentence, SENTENCE_CHARACTERS)
+        start, end = (found.start, found.end) if (found := find_word(word, sentence)) else (0, 0)
+        clean = normalise(sentence)
+        encoding = encoder.encode(clean.text)
+        offsets = [clean.source_offsets(*piece) for piece in encoding.offsets[: encoder.window]]
+        pieces = [i + 1 for i, (a, b) in enumerate(offsets) if a < end and start < b]  # after [CLS]
+        if not pieces:
+            raise InputError("word_not_in_line", word=word, line=number)
+        states = encoder.last_states(encoder.framed(encoding.ids[: encoder.window]))
+        spans.append((start, end))
+        vectors.append(states[pieces].mean(0))
+
+    directions = unit(np.array(vectors, float))
+    cosines = directions @ directions.T
+    others = np.where(np.eye(len(sentences), dtype=bool), -np.inf, cosines)
+    uses = [
+        Use(sentence, *span, int(row.argmax()), float(row.max()))
+        for sentence, span, row in zip(sentences, spans, others, strict=True)
+    ]
+    left, strengths, _ = np.linalg.svd(directions - directions.mean(0), full_matrices=False)
+    variance = strengths**2 + 1e-12
+    kept = float(variance[:2].sum() / variance.sum())
+    return Senses(uses, cosines, (left * strengths)[:, :2].round(6), kept, entry.name, layer)

@@ -1,0 +1,155 @@
+"""The loop that writes text: score, filter, draw, append, and again."""
+
+import codecs
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from nlpdemo import limits
+from nlpdemo.errors import InputError
+from nlpdemo.runtime.progress import track
+from nlpdemo.text.byte_alphabet import spell
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.topics.generation.protocol import LanguageModel
+from nlpdemo.topics.generation.sampling import Sampling, Vector, filtered, ranking, softmax
+
+LARGEST_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class Generation:
+    text: str  # the continuation alone
+    ids: tuple[int, ...]
+    pieces: tuple[str, ...]  # what each token added to the text: nothing, in mid-character
+    tokens: int
+    seed: int  # pass it again to get the same text
+    prompt_tokens: int
+    trimmed_tokens: int  # cut from the start of the prompt, to leave room for the continuation
+    ended: bool = False  # the end-of-text token came
+    stuck: bool = False  # no token was possible, as can happen to an unsmoothed n-gram
+
+
+@dataclass(frozen=True)
+class Candidate:
+    text: str  # in hex if the token is only part of a character
+    probability: float  # the model's own
+    after_filters: float
+    id: int
+    is_text: bool  # False for part of a character, and for a special token
+
+
+@dataclass(frozen=True)
+class NextTokens:
+    candidates: list[Candidate]
+    survivors: int  # how many tokens of the vocabulary the filters keep
+    vocabulary: int
+    trimmed_tokens: int
+
+
+def new_seed() -> int:
+    return secrets.randbelow(100_000)  # short enough to read out to a class
+
+
+def stream(
+    model: LanguageModel,
+    prompt: str,
+    new_tokens: int,
+    sampling: Sampling,
+    seed: int | None,
+    begun: Sequence[int] = (),
+) -> Iterator[Generation]:
+    """The continuation so far, after each token. It only ever holds whole characters.
+
+    `begun` are tokens that it must open with, and that count among the new ones.
+    """
+    new_tokens = limits.check_integer("max_new_tokens", new_tokens, 1, limits.NEW_TOKENS)
+    seed = limits.check_integer("seed", new_seed() if seed is None else seed, 0, LARGEST_SEED)
+    random = np.random.default_rng(seed)  # this call's own, so nobody else can advance it
+    decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
+
+    history, trimmed = fit_prompt(model, prompt, new_tokens)
+    result = Generation("", (), (), 0, seed, len(history) + trimmed, trimmed)
+    read, state = 0, None  # how much of the history is in the model's state
+    for position in track(range(max(new_tokens, len(begun))), "writing"):
+        if position < len(begun):
+            token = begun[position]
+        else:
+            if (start := _window_start(model, len(history))) == _window_start(model, read) and read:
+                logits, state = model.step(history[read:], state)
+            else:
+                logits, state = model.step(history[start:])
+            read = len(history)
+            chances = _chances(model, logits, history, sampling)
+            if not chances.any():
+                yield replace(result, stuck=True)
+                return
+            possible = np.flatnonzero(chances > 0)
+            token = int(random.choice(possible, p=chances[possible]))
+        if token == model.end_token:
+            yield replace(result, ended=True)
+            return
+        history.append(token)
+        piece = decoder.decode(model.token_bytes(token))
+        result = replace(
+            result,
+            text=result.text + piece,
+            ids=(*result.ids, token),
+            pieces=(*result.pieces, piece),
+            tokens=position + 1,
+        )
+        yield result
+
+
+def next_tokens(
+    model: LanguageModel,
+    prompt: str,
+    top: int,
+    sampling: Sampling,
+    room: int = 0,
+    begun: Sequence[int] = (),
+    also: Sequence[int] = (),
+) -> NextTokens:
+    """The model's likeliest tokens, and those in `also` whatever their rank.
+
+    `room` trims the prompt as `stream` would for that many new tokens.
+    """
+    history, trimmed = fit_prompt(model, prompt, room)
+    history += begun
+    logits, _ = model.step(history[_window_start(model, len(history)) :])
+    if not np.isfinite(logits).any():
+        raise InputError("unseen_context")
+    before, after = softmax(logits), _chances(model, logits, history, sampling)
+    candidates = []
+    for token in dict.fromkeys([*map(int, ranking(before, top)), *also]):
+        text, whole = spell(model.token_bytes(token))
+        is_text = whole and token not in (model.end_token, *model.unwritable)
+        candidates.append(
+            Candidate(text, float(before[token]), float(after[token]), token, is_text)
+        )
+    return NextTokens(candidates, int(np.count_nonzero(after)), len(after), trimmed)
+
+
+def fit_prompt(model: LanguageModel, prompt: str, new_tokens: int) -> tuple[list[int], int]:
+    """The end of the prompt, and how many tokens were cut. It may always have half the context."""
+    # A space belongs to the token after it, so a model has hardly ever seen one stand alone.
+    tokens = model.encode(normalise(prompt).text.rstrip(" \t")).tokens
+    room = max(model.context - new_tokens, model.context // 2)
+    if not tokens:
+        raise InputError("empty_text")
+    return tokens[-room:], max(len(tokens) - room, 0)
+
+
+def _window_start(model: LanguageModel, length: int) -> int:
+    """When a small model's context is full, the older half of it is forgotten."""
+    half = model.context // 2
+    return max(-((model.context - length) // half) * half, 0)
+
+
+def _chances(
+    model: LanguageModel, logits: Vector, history: list[int], sampling: Sampling
+) -> Vector:
+    allowed = logits.copy()
+    allowed[model.unwritable] = -np.inf
+    return filtered(allowed, history, sampling)

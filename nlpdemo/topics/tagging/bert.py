@@ -1,0 +1,72 @@
+"""A BERT with a tagging head. It scores word pieces, and a word takes its first piece's score."""
+
+import math
+from bisect import bisect_right
+from pathlib import Path
+
+import numpy as np
+from scipy.special import log_softmax
+
+from nlpdemo.models.tasks import (
+    TAG_ENTITIES,
+    WrongTask,
+)
+from nlpdemo.models.transformer import load_transformer
+from nlpdemo.models.windows import windows
+from nlpdemo.sequence.bio import best_path, is_tag
+from nlpdemo.sequence.protocol import TaggedWord
+from nlpdemo.sequence.units import tagging_units
+from nlpdemo.sequence.viterbi import Scores
+from nlpdemo.text.patterns import is_word
+from nlpdemo.text.sentences import lines
+from nlpdemo.text.spans import Span
+
+# Taggers learn from single sentences, so a window is kept to a few sentences' length.
+WINDOW = 128
+OVERLAP = 40
+
+
+class BertTagger:
+    def __init__(self, folder: Path) -> None:
+        self.model = load_transformer(folder, TAG_ENTITIES)
+        self.tags, self.parameters = self.model.labels, self.model.parameters
+        if "O" not in self.tags or not all(map(is_tag, self.tags)):
+            raise WrongTask(TAG_ENTITIES)
+
+    def tag(self, text: str, language: str) -> list[TaggedWord]:
+        passages = lines(text)
+        encodings = [self.model.encode(line.text) for line in passages]
+        scores = self._score_pieces([encoding.ids for encoding in encodings])
+        tags, tagged = self.tags, []
+        for line, encoding, rows in zip(passages, encodings, scores, strict=True):
+            words, pieces = first_pieces(tagging_units(line.text, language), encoding.offsets)
+            word_rows = rows[pieces]  # (words, tags)
+            path = best_path(word_rows, tags, [is_word(word.text) for word in words])
+            for word, row, best in zip(words, word_rows, path, strict=True):
+                start, end = line.start + word.start, line.start + word.end
+                tagged.append(TaggedWord(word.text, start, end, tags[best], math.exp(row[best])))
+        return tagged
+
+    def _score_pieces(self, texts: list[list[int]]) -> list[Scores]:
+        """Log-probabilities, (pieces, tags) for each line. Windows split their overlap in half."""
+        size = min(WINDOW, self.model.window)
+        overlap = min(OVERLAP, size // 3)
+        parts = [(i, w) for i, ids in enumerate(texts) for w in windows(len(ids), size, overlap)]
+        logits = self.model.logits([texts[i][window.start : window.stop] for i, window in parts])
+        scores = [np.zeros((len(ids), len(self.tags))) for ids in texts]
+        for (i, window), rows in zip(parts, logits, strict=True):
+            skip = overlap // 2 if window.start else 0
+            scores[i][window.start + skip : window.stop] = rows[1 + skip : 1 + len(window)]
+        return [log_softmax(rows, axis=1) for rows in scores]
+
+
+def first_pieces(units: list[Span], offsets: list[tuple[int, int]]) -> tuple[list[Span], list[int]]:
+    """Each word with the index of its first piece. The tokenizer drops invisible characters."""
+    ends = [end for _, end in offsets]
+    words, pieces = [], []
+    for word in units:
+        piece = bisect_right(ends, word.start)
+        if piece < len(offsets) and offsets[piece][0] < word.end:
+            words.append(word)
+            pieces.append(piece)
+    return words, pieces

@@ -1,0 +1,1 @@
+"""What a teacher needs: lessons, links, code, downloads, the projector and the room."""

@@ -1,0 +1,116 @@
+"""What every tab has around its result: examples, a lesson, a link to share, and the code."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import gradio as gr
+
+from nlpdemo import limits
+from nlpdemo.errors import InputError
+from nlpdemo.ui.classroom import room, share
+from nlpdemo.ui.classroom.lessons import Lesson
+from nlpdemo.ui.classroom.snippets import snippet
+from nlpdemo.ui.core.examples import examples
+from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.page import Shown, TabState
+from nlpdemo.ui.core.panel import Fields
+from nlpdemo.ui.core.strings import Strings
+from nlpdemo.ui.core.wiring import UNQUEUED, Action, Context, Data, Wiring
+
+
+class Tools:
+    def __init__(self, wiring: Wiring, lessons: list[Lesson]) -> None:
+        self.wiring, self.panel, self.lessons = wiring, wiring.panel, lessons
+        for lesson in lessons:
+            for step in lesson.steps:
+                try:
+                    self.panel.checked(step.fields)
+                except InputError as error:
+                    raise InputError("lesson_fields", name=lesson.file, cause=error) from None
+        steps = [step.fields for lesson in lessons for step in lesson.steps]
+        wiring.undo.supplied += [*(x.fields for x in examples(self.panel.tab)), *steps]
+
+        panel, page = self.panel, self.panel.page
+        use = Action(self.use, "tools", draws=("dialog", "lesson"))
+        wiring.on_select([panel.frame["heading"]], use)
+        filled = gr.on(
+            [panel.frame[name].select for name in ("example_row", "lesson", "undo")],
+            self.fill,
+            {page.visit, page.language, *panel.fields.values()},
+            [panel.frame["lesson"], panel.frame["undo"], *panel.fields.values()],
+            preprocess=False,
+            trigger_mode="multiple",
+            **UNQUEUED,
+        )
+        # Run as a second step: the click may also end an edit, whose run must not come last.
+        wiring.run_after(filled, lambda state: state.memory.pop("filled", False))
+
+    def use(self, form: Any, context: Context) -> Iterator[View]:
+        t, memory, tool = context.t, context.memory, context.picked.get("tool")
+        if tool == "lesson":
+            memory["lesson"] = None if memory.get("lesson") else (0, 0, False)
+            yield {"lesson": self.frames(context.state, t)["lesson"]}
+            return
+        shown = self.wiring.on_screen(form, context)
+        if tool == "share":
+            page = limits.check_text(context.picked.get("page"), limits.LINK_CHARACTERS)
+            link = share.link(room.for_others(page), self.shared(shown, t.language))
+            drawn = {"link": link, "picture": share.qr_code(link), "local": room.is_local(link)}
+            yield {"dialog": t.render("share", opened=time.time(), **drawn)}
+        else:
+            code = snippet(self.panel.tab, shown.form, shown.place)
+            limits.check_count(len(code), limits.TOKENIZER_CHARACTERS, "code_too_long")
+            yield {"dialog": t.render("code", opened=time.time(), code=code)}
+
+    def shared(self, shown: Shown, language: str) -> share.Shared:
+        """A text that is not on the screen stays out of the link: it may be long, or private."""
+        self.wiring.check_shareable(shown.form)
+        fields = asdict(shown.form)
+        used = self.wiring.uses(fields)
+        fields = {k: v for k, v in fields.items() if k in used or not self.panel.is_typed(k)}
+        return share.Shared(self.panel.tab, language, fields, shown.place)
+
+    def fill(self, data: Data, event: gr.EventData) -> Data:
+        """A click on an example, in the lesson or on a way back. Its fields then run the tab."""
+        panel, undo = self.panel, self.wiring.undo
+        state, now = data[panel.page.visit].tabs[panel.tab], panel.sent(data)
+        t = Strings("zh" if data[panel.page.language] == "zh" else "en")
+        context = Context(state, dict(event.picked))
+        if "example" in context.picked:
+            known = examples(panel.tab)
+            example = known[context.place("example", len(known))]
+            fields = self._in_use(panel.resets | example.fields, now)
+        elif "back" in context.picked:
+            fields = undo.bring_back(state, context.picked["back"], now)
+        else:
+            fields = self._move_lesson(context, now, t)
+        undo.keep(state, now, fields)
+        state.memory["filled"] = bool(fields)
+        return panel.components(fields | self.frames(state, t))
+
+    def _move_lesson(self, context: Context, now: Fields, t: Strings) -> Fields:
+        """A step sets all that it names, and whatever else its view uses is as the tab opens."""
+        number = context.place("lesson", len(self.lessons))
+        steps = self.lessons[number].steps
+        step = context.place("step", len(steps) + 1)
+        tried = "try" in context.picked and step < len(steps)
+        context.memory["lesson"] = None if "close" in context.picked else (number, step, tried)
+        if not tried:
+            return {}
+        named = self.wiring.accept(steps[step].fields)
+        return self._in_use(self.panel.opening(t.language) | named, now) | named
+
+    def _in_use(self, fields: Fields, now: Fields) -> Fields:
+        """Those of them that the view which they lead to reads or shows."""
+        used = self.wiring.uses(now | fields)
+        return {name: value for name, value in fields.items() if name in used}
+
+    def frames(self, state: TabState, t: Strings) -> View:
+        """The parts around the result that depend on what the visitor has done."""
+        lesson = ""
+        if place := state.memory.get("lesson"):
+            number, step, tried = place
+            lesson = t.render("lesson", lessons=self.lessons, number=number, step=step, tried=tried)
+        return {"lesson": lesson, "undo": self.wiring.undo.draw(state, t)}

@@ -1,0 +1,1 @@
+"""What every tab is built from: views, panels, jobs, strings and the theme."""
