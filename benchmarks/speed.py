@@ -94,9 +94,7 @@ def main() -> None:
         f"a second: ours is {read / quick / limit:.0%} of that limit."
     )
     if llama := llama_cpp.tokens_a_second(pipelines["generation-en"], NEW_TOKENS):
-        print(
-            f"llama.cpp at 8 bits makes {theirs:.0f}: ours is {1 / quick / theirs:.2f} times that."
-        )
+        print(f"llama.cpp at 8 bits makes {llama:.0f}: ours is {1 / quick / llama:.2f} times that.")
     else:
         print("llama.cpp was not measured: it needs llama-bench on PATH, and `pip install gguf`.")
 

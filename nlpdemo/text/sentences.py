@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import regex
 
+from nlpdemo.limits import is_blank
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.patterns import WORD
 from nlpdemo.text.spans import Span
@@ -21,6 +22,11 @@ _CLOSING = regex.compile(r"[.!?。！？\"'”’)）」』]+")
 def lines(text: str) -> list[Span]:
     """Each line with its line break. In a normalised text, no word or name runs past one."""
     return [Span(line[0], *line.span()) for line in regex.finditer(r".*\n|.+", text)]
+
+
+def filled_lines(text: str) -> list[str]:
+    """For a box with one text a line: the lines that are not blank, without spaces around them."""
+    return [line.strip() for line in text.split("\n") if not is_blank(line)]
 
 
 def sentence_spans(text: str) -> list[Span]:

@@ -1,5 +1,6 @@
 """Builds the page from its tabs, and serves it."""
 
+import importlib
 import os
 
 import gradio as gr
@@ -10,35 +11,21 @@ from nlpdemo.models import store
 from nlpdemo.ui import endpoints, warm_up
 from nlpdemo.ui.classroom import lessons, room
 from nlpdemo.ui.classroom.tools import Tools
-from nlpdemo.ui.core import process, theme
+from nlpdemo.ui.core import chapters, process, theme
 from nlpdemo.ui.core.inbox import Inbox
 from nlpdemo.ui.core.page import Page
 from nlpdemo.ui.core.panel import Panel, scripts
 from nlpdemo.ui.core.strings import Strings
 from nlpdemo.ui.page_load import PageLoad
-from nlpdemo.ui.tabs import (
-    attention,
-    entities,
-    generation,
-    grammar,
-    sentiment,
-    tfidf,
-    tokens,
-    train,
-    vectors,
-)
 
-TABS = {
-    "tokens": tokens.build,
-    "tfidf": tfidf.build,
-    "vectors": vectors.build,
-    "sentiment": sentiment.build,
-    "entities": entities.build,
-    "generation": generation.build,
-    "grammar": grammar.build,
-    "attention": attention.build,
-    "train": train.build,
+# The page in reading order. Each tab is the folder of that name in tabs/.
+CHAPTERS = {
+    "words": ["tokens", "tfidf", "vectors"],
+    "classifying": ["sentiment", "train"],
+    "structure": ["entities", "grammar"],
+    "generating": ["generation", "attention"],
 }
+TABS = [tab for tabs in CHAPTERS.values() for tab in tabs]
 
 # For a file that an HTTP client has had Gradio fetch. Uploads go sooner: see inbox.py.
 CACHE_EXPIRES = (300, 600)  # every so many seconds, those older than so many
@@ -56,14 +43,15 @@ def build() -> gr.Blocks:
         title="nlpdemo", analytics_enabled=False, fill_width=True, delete_cache=CACHE_EXPIRES
     ) as demo:
         demo.queue(max_size=limits.JOBS)  # quick while the page is still empty
-        demo._queue.sleep_when_free = 0.01  # it would look for work a thousand times a second
-        page = Page(first_tab=next(iter(TABS)))
+        page = Page(first_tab=TABS[0])
         with gr.Row(elem_id="header"):
             page.add_html("header", js_on_load=scripts("page"), elem_id="brand")
             page.language.render()
         page_load = PageLoad(page)
         with gr.Tabs(elem_id="tabs") as tabs:
             tools = {name: build_tab(page, name, all_lessons) for name in TABS}
+        styles = [chapters.css(CHAPTERS), *(own.panel.visibility.css() for own in tools.values())]
+        gr.HTML(f"<style>{''.join(styles)}</style>", visible="hidden")
         page_load.wire(demo, tabs, tools)
         endpoints.register()
     blocks: gr.Blocks = demo
@@ -107,6 +95,7 @@ def build_tab(page: Page, name: str, offered: list[lessons.Lesson]) -> Tools:
     with page.add(gr.Tab, f"{name}.tab", id=name, elem_id=f"tab-{name}") as tab:
         panel = Panel(page, name)
         panel.heading()
-        wiring = TABS[name](panel)
+        wiring = importlib.import_module(f"nlpdemo.ui.tabs.{name}").build(panel)
+    panel.hide_unused(tab)
     wiring.refresh_on(tab)
     return Tools(wiring, [lesson for lesson in offered if lesson.tab == name])

@@ -12,7 +12,7 @@ from benchmarks.browser import chromium
 from nlpdemo.ui.classroom import lessons, share
 from nlpdemo.ui.core.page import Page, TabState, Visit
 from nlpdemo.ui.core.strings import Strings
-from nlpdemo.ui.core.wiring import Context
+from nlpdemo.ui.core.view import Context
 from nlpdemo.ui.shell import TABS, build, build_tab, launch
 
 expect.set_options(timeout=60_000)  # long enough for a model to load on a busy machine
@@ -58,9 +58,9 @@ def draw(wirings):
 
     def final_view(tab, interface="en", state=None, picked=None, **values):
         wiring = wirings[tab]
-        form = wiring.form(**wiring.panel.opening("en") | values)
-        context = Context(state or TabState(language=interface), picked or {})
-        return {k: v for view in wiring.run.work(form, context) for k, v in view.items()}
+        fields = wiring.panel.opening("en") | values
+        context = Context(state or TabState(language=interface), picked or {}, fields)
+        return {k: v for update in wiring.perform(wiring.run, context) for k, v in update.items()}
 
     return final_view
 
@@ -96,9 +96,13 @@ class Screen:
         """A click on an example, a lesson's button or a way back. The tab is not run."""
         return self.take(self.tools.fill(self.data(), SimpleNamespace(picked=picked)))
 
+    def enter(self, view):
+        self.fields[self.panel.switch] = view
+        return self.take(self.tools.enter_view(self.data())).run()
+
     def tool(self, name):
         picked = {"tool": name, "page": "http://127.0.0.1/"}
-        (view,) = self.tools.use(self.wiring.form(**self.fields), Context(self.state, picked))
+        (view,) = self.tools.use(None, Context(self.state, picked, self.fields))
         return html.unescape(re.search('class="copied.*?>(.*?)</', view["dialog"], re.DOTALL)[1])
 
     def follow_link(self):

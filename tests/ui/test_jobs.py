@@ -28,7 +28,7 @@ def endless(ended):
 def test_a_job_that_must_wait_says_so_and_runs_in_its_turn():
     lane = Lane(0)
     job = Job(lambda: iter([{"text": "done"}]), lane)
-    views = job.views()
+    views = job.updates()
     assert (next(views), job.progress.stage) == ({}, "waiting")
     lane.turns.release()
     assert {"text": "done"} in list(views)
@@ -37,7 +37,7 @@ def test_a_job_that_must_wait_says_so_and_runs_in_its_turn():
 def test_stopping_a_job_ends_its_work():
     ended = threading.Event()
     job = Job(lambda: endless(ended), Lane(1))
-    views = job.views()
+    views = job.updates()
     assert next(view for view in views if view) == {"text": "begun"}
     job.stop()
     assert not any(views) and ended.wait(30)
@@ -62,7 +62,7 @@ def test_a_job_that_only_waits_lends_its_turn():
             Job(lambda: other_ran.set() or iter([]), lane)
             yield {"lent": other_ran.wait(30)}
 
-    assert {"lent": True} in list(Job(waiting, lane).views())
+    assert {"lent": True} in list(Job(waiting, lane).updates())
 
 
 def test_pacing_always_ends_with_the_last_state():

@@ -2,6 +2,7 @@
 
 import ast
 import html
+import itertools
 import re
 from itertools import islice
 
@@ -111,6 +112,12 @@ def results(screen):
     return {k: timeless.sub("", v) if isinstance(v, str) else v for k, v in screen.results.items()}
 
 
+@pytest.fixture(autouse=True)
+def drawn_seeds(monkeypatch):
+    """Each differs from the last, as on the page, but they are the same in every run."""
+    monkeypatch.setattr(decoding, "new_seed", itertools.count(1).__next__)
+
+
 def played(screen, tab, fields, clicks):
     played = screen(tab, **fields | QUICK.get(tab, {})).run()
     for click in clicks:
@@ -191,6 +198,6 @@ def test_whatever_is_typed_stays_inside_its_quotes(wirings, tab, text):
     boxes = {
         name: text for name, field in panel.fields.items() if type(field).__name__ == "Textbox"
     }
-    tree = ast.parse(snippet(tab, wirings[tab].form(**panel.opening("en") | boxes)))
+    tree = ast.parse(snippet(tab, panel.opening("en") | boxes))
     assert "intruder" not in [node.id for node in ast.walk(tree) if isinstance(node, ast.Name)]
     assert any("{{7*7}}" in str(x.value) for x in ast.walk(tree) if isinstance(x, ast.Constant))

@@ -11,8 +11,9 @@ from nlpdemo.data import classroom
 from nlpdemo.errors import InputError
 from nlpdemo.runtime import progress
 from nlpdemo.topics.experiments import exports, training
-from nlpdemo.ui.core.wiring import Context
+from nlpdemo.ui.core.view import Context
 from nlpdemo.ui.tabs.train import own_files, sharing
+from nlpdemo.ui.tabs.train.bench import Bench
 
 QUICK = {"model": "mlp", "epochs": 9, "hidden": 4}
 ROWS = [(f"the {word} room {i}", word) for i in range(15) for word in ("clean", "dirty")]
@@ -27,7 +28,7 @@ def as_text(rows, delimiter=","):
 
 
 def act(screen, work, given=None, **picked):
-    form = screen.wiring.form(**screen.fields)
+    form = screen.panel.form(screen.fields)
     for view in work(form, Context(screen.state, picked, given=given)):
         screen.take(screen.panel.components(view))
     return screen
@@ -46,7 +47,7 @@ def outcome(run):
 
 
 def shown(screen):
-    return screen.state.memory["bench"].run
+    return screen.state.kept(Bench).run
 
 
 def by_code(screen):
@@ -177,7 +178,7 @@ def test_a_run_whose_weights_were_dropped_comes_back_the_same(screen, monkeypatc
     upload(mine, tmp_path / "b.zip", exports.pack(second), own_files.load_model)
     upload(mine, tmp_path / "c.csv", as_text(ROWS[:12])).run()
     assert not mine.lacks(["2 earlier runs", "#1 MLP", "#2 Logistic"])
-    assert list(mine.state.memory["bench"].runs) == [3]
+    assert list(mine.state.kept(Bench).runs) == [3]
     assert outcome(shown(mine.click(run=1))) == outcome(first)
     assert outcome(shown(mine.click(run=2))) == outcome(second)
 

@@ -1,29 +1,29 @@
-"""The Python that reproduces a tab's result. It is the tab's snippet.jinja, over its Form.
+"""The Python that reproduces a tab's result. It is the tab's snippet.jinja, over its fields.
 
 `place` is where the visitor is in the result, such as the sentence or the head that they chose.
 """
 
-from dataclasses import asdict
 from functools import cache
 from typing import Any
 
 import jinja2
 
 from nlpdemo.text.patterns import split_list
+from nlpdemo.text.sentences import filled_lines
 from nlpdemo.ui.core import assets
 from nlpdemo.ui.core.panel import text_language
 
 # Each value goes in as its `repr`, so whatever the visitor typed stays inside its quotes.
 _code = jinja2.Environment(finalize=repr, undefined=jinja2.StrictUndefined, trim_blocks=True)
 _code.filters |= {
-    "lines": lambda text: [line.strip() for line in text.split("\n") if line.strip()],
+    "lines": filled_lines,
     "listed": split_list,
     "language": text_language,
 }
 
 
-def snippet(tab: str, form: Any, place: dict[str, Any] | None = None) -> str:
-    values = {name: "" if value is None else value for name, value in asdict(form).items()}
+def snippet(tab: str, fields: dict[str, Any], place: dict[str, Any] | None = None) -> str:
+    values = {name: "" if value is None else value for name, value in fields.items()}
     return _template(tab).render(values, place=place or {}).strip()
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import dataclass
 from typing import Any
 
 import gradio as gr
@@ -13,11 +13,19 @@ from nlpdemo.ui.classroom import room, share
 from nlpdemo.ui.classroom.lessons import Lesson
 from nlpdemo.ui.classroom.snippets import snippet
 from nlpdemo.ui.core.examples import examples
-from nlpdemo.ui.core.jobs import View
-from nlpdemo.ui.core.page import Shown, TabState
-from nlpdemo.ui.core.panel import Fields
+from nlpdemo.ui.core.jobs import Update
+from nlpdemo.ui.core.page import Fields, Shown, TabState
 from nlpdemo.ui.core.strings import Strings
-from nlpdemo.ui.core.wiring import UNQUEUED, Action, Context, Data, Wiring
+from nlpdemo.ui.core.view import Context
+from nlpdemo.ui.core.wiring import UNQUEUED, Action, Data, Wiring
+
+
+@dataclass
+class ToolState:
+    """Where the visitor is in the tab's tools."""
+
+    lesson: tuple[int, int, bool] | None = None  # the open one, its step, and whether it was tried
+    filled: bool = False  # the fields have new values, from which the tab has yet to be drawn
 
 
 class Tools:
@@ -35,48 +43,47 @@ class Tools:
         panel, page = self.panel, self.panel.page
         use = Action(self.use, "tools", draws=("dialog", "lesson"))
         wiring.on_select([panel.frame["heading"]], use)
-        filled = gr.on(
-            [panel.frame[name].select for name in ("example_row", "lesson", "undo")],
-            self.fill,
-            {page.visit, page.language, *panel.fields.values()},
-            [panel.frame["lesson"], panel.frame["undo"], *panel.fields.values()],
-            preprocess=False,
-            trigger_mode="multiple",
-            **UNQUEUED,
-        )
+        filling = UNQUEUED | {
+            "inputs": {page.visit, page.language, *panel.fields.values()},
+            "outputs": [panel.frame["lesson"], panel.frame["undo"], *panel.fields.values()],
+            "preprocess": False,
+            "trigger_mode": "multiple",
+        }
+        clicks = [panel.frame[name].select for name in ("example_row", "lesson", "undo")]
         # Run as a second step: the click may also end an edit, whose run must not come last.
-        wiring.run_after(filled, lambda state: state.memory.pop("filled", False))
+        wiring.run_after(gr.on(clicks, self.fill, **filling), _take_filled)
+        if panel.switch:
+            switched = panel.fields[panel.switch].input(self.enter_view, **filling)
+            wiring.run_after(switched, lambda _: True)
 
-    def use(self, form: Any, context: Context) -> Iterator[View]:
-        t, memory, tool = context.t, context.memory, context.picked.get("tool")
+    def use(self, _: Any, context: Context) -> Iterator[Update]:
+        t, kept, tool = context.t, context.kept(ToolState), context.picked.get("tool")
         if tool == "lesson":
-            memory["lesson"] = None if memory.get("lesson") else (0, 0, False)
+            kept.lesson = None if kept.lesson else (0, 0, False)
             yield {"lesson": self.frames(context.state, t)["lesson"]}
             return
-        shown = self.wiring.on_screen(form, context)
+        shown = self.wiring.on_screen(context)
         if tool == "share":
             page = limits.check_text(context.picked.get("page"), limits.LINK_CHARACTERS)
             link = share.link(room.for_others(page), self.shared(shown, t.language))
             drawn = {"link": link, "picture": share.qr_code(link), "local": room.is_local(link)}
             yield {"dialog": t.render("share", opened=time.time(), **drawn)}
         else:
-            code = snippet(self.panel.tab, shown.form, shown.place)
+            code = snippet(self.panel.tab, shown.fields, shown.place)
             limits.check_count(len(code), limits.TOKENIZER_CHARACTERS, "code_too_long")
             yield {"dialog": t.render("code", opened=time.time(), code=code)}
 
     def shared(self, shown: Shown, language: str) -> share.Shared:
         """A text that is not on the screen stays out of the link: it may be long, or private."""
-        self.wiring.check_shareable(shown.form)
-        fields = asdict(shown.form)
-        used = self.wiring.uses(fields)
+        self.panel.view(fields := shown.fields).check_shareable(fields)
+        used = self.panel.uses(fields)
         fields = {k: v for k, v in fields.items() if k in used or not self.panel.is_typed(k)}
         return share.Shared(self.panel.tab, language, fields, shown.place)
 
     def fill(self, data: Data, event: gr.EventData) -> Data:
         """A click on an example, in the lesson or on a way back. Its fields then run the tab."""
         panel, undo = self.panel, self.wiring.undo
-        state, now = data[panel.page.visit].tabs[panel.tab], panel.sent(data)
-        t = Strings("zh" if data[panel.page.language] == "zh" else "en")
+        state, now, t = self._visitor(data)
         context = Context(state, dict(event.picked))
         if "example" in context.picked:
             known = examples(panel.tab)
@@ -87,8 +94,17 @@ class Tools:
         else:
             fields = self._move_lesson(context, now, t)
         undo.keep(state, now, fields)
-        state.memory["filled"] = bool(fields)
+        state.kept(ToolState).filled = bool(fields)
         return panel.components(fields | self.frames(state, t))
+
+    def enter_view(self, data: Data) -> Data:
+        state, now, t = self._visitor(data)
+        return self.panel.components(self.wiring.undo.on_return(state, now) | self.frames(state, t))
+
+    def _visitor(self, data: Data) -> tuple[TabState, Fields, Strings]:
+        page = self.panel.page
+        t = Strings("zh" if data[page.language] == "zh" else "en")
+        return data[page.visit].tabs[self.panel.tab], self.panel.sent(data), t
 
     def _move_lesson(self, context: Context, now: Fields, t: Strings) -> Fields:
         """A step sets all that it names, and whatever else its view uses is as the tab opens."""
@@ -96,7 +112,8 @@ class Tools:
         steps = self.lessons[number].steps
         step = context.place("step", len(steps) + 1)
         tried = "try" in context.picked and step < len(steps)
-        context.memory["lesson"] = None if "close" in context.picked else (number, step, tried)
+        kept = context.kept(ToolState)
+        kept.lesson = None if "close" in context.picked else (number, step, tried)
         if not tried:
             return {}
         named = self.wiring.accept(steps[step].fields)
@@ -104,13 +121,19 @@ class Tools:
 
     def _in_use(self, fields: Fields, now: Fields) -> Fields:
         """Those of them that the view which they lead to reads or shows."""
-        used = self.wiring.uses(now | fields)
+        used = self.panel.uses(now | fields)
         return {name: value for name, value in fields.items() if name in used}
 
-    def frames(self, state: TabState, t: Strings) -> View:
+    def frames(self, state: TabState, t: Strings) -> Update:
         """The parts around the result that depend on what the visitor has done."""
         lesson = ""
-        if place := state.memory.get("lesson"):
+        if place := state.kept(ToolState).lesson:
             number, step, tried = place
             lesson = t.render("lesson", lessons=self.lessons, number=number, step=step, tried=tried)
         return {"lesson": lesson, "undo": self.wiring.undo.draw(state, t)}
+
+
+def _take_filled(state: TabState) -> bool:
+    kept = state.kept(ToolState)
+    filled, kept.filled = kept.filled, False
+    return filled

@@ -14,7 +14,7 @@ from nlpdemo.runtime import progress
 from nlpdemo.runtime.progress import Progress
 from nlpdemo.ui.core import process
 
-View = dict[str, Any]  # new values for a tab's outputs and fields, by name
+Update = dict[str, Any]  # new values for a tab's outputs and fields, by name
 State = TypeVar("State")
 
 TICK_SECONDS = 0.25
@@ -63,7 +63,7 @@ class Lane:
 
 class Job:
     def __init__(
-        self, work: Callable[[], Iterator[View]], lane: Lane, replaces: "Job | None" = None
+        self, work: Callable[[], Iterator[Update]], lane: Lane, replaces: "Job | None" = None
     ) -> None:
         if len(_running) >= limits.JOBS or not lane.places.acquire(blocking=False):
             raise InputError("busy")
@@ -72,11 +72,11 @@ class Job:
         _running.add(self)
         self.progress = Progress("waiting")
         self.stopped = False
-        self.finished = False  # the last of its views has been taken
+        self.finished = False  # the last of its updates has been taken
         self.error: Exception | None = None
         self._wrapping_up = False
         self._ended = threading.Event()
-        self._views: queue.SimpleQueue[View] = queue.SimpleQueue()
+        self._updates: queue.SimpleQueue[Update] = queue.SimpleQueue()
         request = contextvars.copy_context()  # ZeroGPU finds the visitor's quota through it
         threading.Thread(target=request.run, args=[self._run, work, lane], daemon=True).start()
 
@@ -91,17 +91,17 @@ class Job:
         else:
             self.stop()
 
-    def views(self) -> Iterator[View]:
+    def updates(self) -> Iterator[Update]:
         """All that the work has drawn in each frame, which may be nothing."""
         while not self.finished:
             ended = self._ended.wait(FRAME_SECONDS + FRAME_SECONDS_EACH * (len(_running) - 1))
             self.finished = ended or self.stopped
-            view: View = {}
-            while not self._views.empty():
-                view |= self._views.get()
-            yield view
+            update: Update = {}
+            while not self._updates.empty():
+                update |= self._updates.get()
+            yield update
 
-    def _run(self, work: Callable[[], Iterator[View]], lane: Lane) -> None:
+    def _run(self, work: Callable[[], Iterator[Update]], lane: Lane) -> None:
         progress.listener.set(self._hear)
         _turns.set(lane.turns)
         try:
@@ -109,10 +109,10 @@ class Job:
                 self._hear(self.progress)
             try:
                 self._hear(Progress("reading"))
-                for view in work():
+                for update in work():
                     if self.stopped:
                         break
-                    self._views.put(view)
+                    self._updates.put(update)
             finally:
                 lane.turns.release()
         except _Stopped:

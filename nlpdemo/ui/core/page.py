@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import gradio as gr
 
 from nlpdemo.ui.core.jobs import Job
 from nlpdemo.ui.core.strings import Strings
+
+Fields = dict[str, Any]  # values by the names of their fields
+Kept = TypeVar("Kept")
 
 # For the page's own listeners, which are no part of the HTTP API.
 INTERNAL: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
@@ -18,7 +21,7 @@ INTERNAL: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidde
 class Shown:
     """What the results on the page were drawn from. The fields may have been edited since."""
 
-    form: Any
+    fields: Fields
     place: dict[str, Any]  # where the visitor is in them: a sentence, a word, a cell
 
 
@@ -29,7 +32,11 @@ class TabState:
     drawn: bool = False  # on the page as it is now, which may have been reloaded
     shown: Shown | None = None
     picked: dict[str, Any] = field(default_factory=dict)  # the click that its results answer
-    memory: dict[str, Any] = field(default_factory=dict)  # what the tab keeps between clicks
+    _kept: dict[type, Any] = field(default_factory=dict)
+
+    def kept(self, kind: type[Kept]) -> Kept:
+        """The one of this class that the visitor keeps on this tab between clicks."""
+        return cast(Kept, self._kept.get(kind) or self._kept.setdefault(kind, kind()))
 
 
 class Visit:

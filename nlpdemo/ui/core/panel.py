@@ -1,6 +1,7 @@
 """The widgets that every tab is laid out from. Fields and outputs are known by name."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -9,18 +10,13 @@ import gradio as gr
 from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.ui.core.examples import examples
-from nlpdemo.ui.core.page import Page
+from nlpdemo.ui.core.fields import check_value, sent_value
+from nlpdemo.ui.core.page import Fields, Page
 from nlpdemo.ui.core.strings import Strings
-
-Fields = dict[str, Any]  # values by the names of their fields
+from nlpdemo.ui.core.view import View, views_of
+from nlpdemo.ui.core.visibility import Condition, Visibility, holds
 
 EXCERPT = 40  # characters
-
-_KINDS: dict[type, tuple[type, ...]] = {
-    gr.Textbox: (str,),
-    gr.Number: (int, float),
-    gr.Checkbox: (bool,),
-}
 
 
 def scripts(*names: str) -> str:
@@ -30,7 +26,11 @@ def scripts(*names: str) -> str:
 
 class Panel:
     def __init__(self, page: Page, tab: str) -> None:
-        self.page, self.tab = page, tab
+        self.page, self.tab, self.views = page, tab, views_of(tab)
+        self.switch: str | None = None  # the field that chooses among the views
+        self.visibility = Visibility(tab)
+        self._conditions: list[Condition] = []  # of the `shown_if` blocks that are open
+        self._field_conditions: dict[str, list[Condition]] = {}
         self.fields: dict[str, Any] = {}
         self.plain: dict[str, Any] = {}  # each field's value with no example
         self.outputs: dict[str, Any] = {}
@@ -62,28 +62,71 @@ class Panel:
         component = self.page.add(kind, self._key(name), choices, **options)
         event = {gr.Textbox: "submit", gr.Number: "submit", gr.Slider: "release"}.get(kind, "input")
         self.triggers += [getattr(component, event)] if runs else []
-        self.fields[name] = component
-        return component
+        self.fields[name], self._field_conditions[name] = component, list(self._conditions)
+        return self._restricted(component)
+
+    def view_switch(self, name: str = "view") -> None:
+        self.switch = name
+        self.segments(name, list(self.views), runs=False)
+
+    def own_controls(self) -> None:
+        """The place for the fields that only one view has."""
+        for view in self.views.values():
+            if view.controls:
+                view.controls(self)
+
+    @contextmanager
+    def shown_if(self, **condition: Collection[object]) -> Iterator[None]:
+        """What is laid out inside shows only while one of these fields has one of these values."""
+        self._conditions.append(condition)
+        yield
+        self._conditions.pop()
+
+    def hide_unused(self, tab: Any) -> None:
+        """Once the layout is complete: each field and output shows in the views that use it."""
+        users: dict[Any, set[str]] = {}
+        for view in self.views.values():
+            for part in self.components(dict.fromkeys([*view.inputs, *self.outputs_of(view)])):
+                users.setdefault(part, set()).add(view.name)
+        if self.switch:
+            users[self.fields[self.switch]] = every = set(self.views)
+            self.visibility.restrict_to_views(
+                tab, self.switch, lambda x: users.get(x, set()), every
+            )
+
+    def view(self, fields: Fields) -> View:
+        """The one that is chosen."""
+        if self.switch is None:
+            return next(iter(self.views.values()))
+        return self.views[limits.check_choice(self.switch, fields[self.switch], self.views)]
+
+    def form(self, fields: Fields) -> Any:
+        """The chosen view's own inputs. A fault in another view's does not hold it up."""
+        view = self.view(fields)
+        return view.form(**self.checked({name: fields[name] for name in view.inputs}))
+
+    def uses(self, fields: Fields) -> set[str]:
+        """The fields that are in view. Examples, lessons and links leave the others alone."""
+        names = filter(None, [self.switch, *self.view(fields).inputs])
+        return {x for x in names if all(holds(c, fields) for c in self._field_conditions[x])}
+
+    def outputs_of(self, view: View) -> Collection[str]:
+        return self.outputs if view.outputs is None else view.outputs
 
     def main_text(self, name: str, lines: int = 2, upload: bool = False) -> Any:
         """The tab's text box with its button beside it, and perhaps one for a file."""
         with gr.Row(elem_classes="ask"):
-            self.field(
-                gr.Textbox,
-                name,
-                lines=lines,
-                max_lines=max(lines, 4),
-                container=False,
-                autoscroll=False,
-            )
+            self.bare_text(name, lines=lines, max_lines=max(lines, 4))
             self.button("run")
             return self.upload("upload", "common") if upload else None
 
-    def segments(self, name: str, choices: Sequence[str], classes: str = "") -> None:
+    def bare_text(self, name: str, **options: Any) -> None:
+        """A text box with no frame or label."""
+        self.field(gr.Textbox, name, container=False, autoscroll=False, **options)
+
+    def segments(self, name: str, choices: Sequence[str], **options: Any) -> None:
         """A row of choices with no label, for a toolbar."""
-        self.field(
-            gr.Radio, name, choices, container=False, elem_classes=f"segments {classes}".split()
-        )
+        self.field(gr.Radio, name, choices, container=False, elem_classes="segments", **options)
 
     def stepper(self, name: str, last: int, value: int, first: int = 0) -> None:
         """A slim slider, for moving through the steps of an algorithm."""
@@ -142,14 +185,18 @@ class Panel:
     def text(self, name: str) -> None:
         self.page.add(gr.Markdown, f"{self.tab}.{name}", elem_classes=name)
 
+    def row(self) -> Any:
+        return self._restricted(gr.Row())
+
     def folded(self, name: str) -> Any:
-        return self.page.add(
+        fold = self.page.add(
             gr.Accordion,
             f"{self.tab}.{name}",
             open=False,
             elem_id=f"{self.tab}-{name}",
             elem_classes="folded",
         )
+        return self._restricted(fold)
 
     def explanation(self) -> None:
         with self.page.add(gr.Accordion, "common.how", open=False, elem_classes="folded"):
@@ -201,6 +248,11 @@ class Panel:
         choice = f"{key}.choices.{value}"
         return t("common.setting", label=label, value=t(choice) if choice in t else value)
 
+    def _restricted(self, block: Any) -> Any:
+        for condition in self._conditions:
+            self.visibility.restrict(block, condition)
+        return block
+
     def _key(self, name: str) -> str:
         return f"{self.tab}.{name}" if name != "language" else "common.language"
 
@@ -211,34 +263,6 @@ class Panel:
             js_on_load=code,
             apply_default_css=False,
         )
-
-
-def sent_value(component: Any, sent: Any) -> Any:
-    """The browser sends a table's headings along with its rows."""
-    return sent["data"] if isinstance(component, gr.Dataframe) and isinstance(sent, dict) else sent
-
-
-def check_value(name: str, field: Any, value: Any) -> Any:
-    def rows_of(kind: type | tuple[type, ...], rows: Any) -> bool:
-        return isinstance(rows, list) and all(isinstance(row, kind) for row in rows)
-
-    if isinstance(field, gr.Slider):
-        limits.check_number(name, value, field.minimum, field.maximum)
-    elif isinstance(field, gr.Radio | gr.Dropdown | gr.CheckboxGroup):
-        several = isinstance(field, gr.CheckboxGroup)
-        if several and not isinstance(value, list):
-            raise InputError("bad_field", name=name)
-        for choice in value if several else [value]:
-            limits.check_choice(name, choice, [str(own) for _, own in field.choices])
-    elif isinstance(field, gr.Dataframe):
-        cells = (str, int, float, type(None))
-        if not (rows_of(list, value) and all(len(x) == 3 and rows_of(cells, x) for x in value)):
-            raise InputError("bad_field", name=name)
-        limits.check_count(len(value), limits.RULES, "too_many_lines")
-    else:
-        if value is not None and type(value) not in _KINDS[type(field)]:
-            raise InputError("bad_field", name=name)
-    return value
 
 
 def text_language(choice: str) -> str | None:

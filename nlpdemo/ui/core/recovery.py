@@ -13,8 +13,9 @@ from weakref import WeakValueDictionary
 import gradio as gr
 
 from nlpdemo.errors import InputError
+from nlpdemo.ui.core.fields import check_value, sent_value
 from nlpdemo.ui.core.page import INTERNAL, Page, Visit
-from nlpdemo.ui.core.panel import Panel, check_value, scripts, sent_value
+from nlpdemo.ui.core.panel import Panel, scripts
 from nlpdemo.ui.core.theme import KEPT_INPUTS
 
 # JavaScript for what the browser has kept, and for the secret by which it knows this visit.

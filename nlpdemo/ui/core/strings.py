@@ -48,7 +48,7 @@ def _flatten(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, dict[str
 class Strings:
     language: str
 
-    def __call__(self, key: str, **values: object) -> str:
+    def __call__(self, key: str, /, **values: object) -> str:
         """A string may have an `en_one` beside its `en`, for when `n` is 1."""
         versions = catalogue()[key]
         singular = versions.get(f"{self.language}_one") if values.get("n") == 1 else None

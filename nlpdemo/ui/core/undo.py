@@ -1,11 +1,12 @@
 """What a visitor had put in a tab's fields before an example, a lesson or an upload replaced it."""
 
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
-from nlpdemo.ui.core.page import TabState
-from nlpdemo.ui.core.panel import Fields, Panel
+from nlpdemo.ui.core.page import Fields, TabState
+from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.strings import Strings
 
 KEPT = 10  # for each visitor and tab
@@ -16,16 +17,23 @@ class Replaced:
     number: int
     lost: Fields  # the visitor's own values
     setting: Fields  # the other fields of that view, so that it comes back as it was
+    by_another_view: bool
+
+
+@dataclass
+class History:
+    entries: list[Replaced] = field(default_factory=list)  # the latest first
+    numbers: Iterator[int] = field(default_factory=lambda: count(1))
 
 
 class Undo:
-    def __init__(self, panel: Panel, uses: Callable[[Fields], Collection[str]]) -> None:
-        self.panel, self.uses = panel, uses
+    def __init__(self, panel: Panel) -> None:
+        self.panel = panel
         self.supplied = [panel.plain]  # and the fields of each example and lesson step
 
     def keep(self, state: TabState, before: Fields, new: Fields) -> None:
         """Call it before `new` goes into the fields."""
-        kept = _kept(state)
+        kept = state.kept(History).entries
         lost = {
             name: value
             for name, value in before.items()
@@ -38,13 +46,23 @@ class Undo:
             if all(entry.setting.get(name) == value for name, value in lost.items()):
                 entry.lost |= lost
                 return
-        setting = {name: before[name] for name in self.uses(before)} | lost
-        state.memory["replacements"] = number = state.memory.get("replacements", 0) + 1
-        kept[:] = [Replaced(number, lost, setting), *kept][:KEPT]
+        setting = {name: before[name] for name in self.panel.uses(before)} | lost
+        elsewhere = self.panel.view(before | new) is not self.panel.view(before)
+        kept[:] = [Replaced(next(state.kept(History).numbers), lost, setting, elsewhere), *kept]
+        del kept[KEPT:]
+
+    def on_return(self, state: TabState, now: Fields) -> Fields:
+        """A view that the visitor goes back to has the texts that another view's example took."""
+        for entry in state.kept(History).entries:
+            here = self.panel.view(now | entry.setting) is self.panel.view(now)
+            untouched = not any(self._is_own(name, now[name]) for name in entry.lost)
+            if entry.by_another_view and here and untouched:
+                return self.bring_back(state, entry.number, now)
+        return {}
 
     def bring_back(self, state: TabState, number: Any, now: Fields) -> Fields:
         """The fields to set. What the visitor has since put in the other fields stays there."""
-        kept = _kept(state)
+        kept = state.kept(History).entries
         entry = next((entry for entry in kept if entry.number == number), None)
         if entry is None:  # a double click
             return {}
@@ -60,7 +78,7 @@ class Undo:
             texts_first = sorted(lost, key=self.panel.is_typed, reverse=True)
             return [self.panel.describe(name, lost[name], t) for name in texts_first]
 
-        entries = {entry.number: described(entry.lost) for entry in _kept(state)}
+        entries = {entry.number: described(entry.lost) for entry in state.kept(History).entries}
         return t.render("undo", entries=entries) if entries else ""
 
     def _is_own(self, name: str, value: Any) -> bool:
@@ -68,9 +86,3 @@ class Undo:
         if value is None or (isinstance(value, str) and not value.strip()):
             return False
         return not any(fields.get(name) == value for fields in self.supplied)
-
-
-def _kept(state: TabState) -> list[Replaced]:
-    """The latest first."""
-    kept: list[Replaced] = state.memory.setdefault("replaced", [])
-    return kept

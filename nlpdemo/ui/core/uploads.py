@@ -1,7 +1,8 @@
 """A visitor's file on its way into a tab, with how it was read and the means to change that."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,10 @@ from nlpdemo.data.tables import skips
 from nlpdemo.data.tables.grids import Grid, read_grid
 from nlpdemo.data.tables.table import Table, find_header, to_table
 from nlpdemo.errors import InputError
-from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.strings import Strings
-from nlpdemo.ui.core.wiring import Action, Context, Wiring
+from nlpdemo.ui.core.view import Context
+from nlpdemo.ui.core.wiring import Action, Wiring
 
 
 @dataclass(frozen=True)
@@ -88,24 +90,31 @@ def unread_rows(table: Table, t: Strings, used: int | None = None) -> dict[str, 
     }
 
 
-def receive(context: Context, slot: str) -> Received:
+@dataclass
+class LastUpload:
+    received: Received | None = None
+    texts: str | None = None  # what it put in the tab's box
+    used: int = 0  # how many of its rows there was room for
+
+
+def receive(context: Context) -> Received:
     """The file of texts that has just come; or the earlier one, read as was just chosen."""
+    last = context.kept(LastUpload)
     if not context.picked:
-        context.memory[slot] = Received(Upload.of(context.given, labelled=False))
-    elif slot in context.memory:
-        context.memory[slot] = context.memory[slot].changed(context.picked)
+        last.received = Received(Upload.of(context.given, labelled=False))
+    elif last.received:
+        last.received = last.received.changed(context.picked)
     else:
         raise InputError("no_own_table")
-    received: Received = context.memory[slot]
-    return received
+    return last.received
 
 
-def note_about(text: str, context: Context) -> View:
+def note_about(text: str, context: Context) -> Update:
     """For a tab's `show`: how the file was read, while `text` is still what it put in the box."""
-    filled, used = context.memory.get("file_texts", (None, 0))
-    if filled != text:
+    last = context.kept(LastUpload)
+    if last.received is None or last.texts != text:
         return {"file": ""}
-    return {} if context.picked else {"file": context.memory["file"].note(context.t, used)}
+    return {} if context.picked else {"file": last.received.note(context.t, last.used)}
 
 
 @dataclass(frozen=True)
@@ -113,22 +122,23 @@ class IntoBox:
     """Puts a file's texts in a tab's text box, one a line, and draws the tab."""
 
     box: str
-    show: Callable[[Any, Context], Iterator[View]]
     most_lines: int
     most_characters: int
     also: Mapping[str, Any] = field(default_factory=dict)  # other fields that an upload sets
 
     def wire(self, wiring: Wiring, button: Any) -> Wiring:
         outputs = wiring.panel.outputs
-        action = Action(self.work, clears=outputs, draws=[*outputs, self.box, *self.also])
+        action = Action(
+            partial(self.work, wiring), clears=outputs, draws=[*outputs, self.box, *self.also]
+        )
         wiring.on([button.upload], action, given=button)
         wiring.on_pick(["file"], action)
         return wiring
 
-    def work(self, form: Any, context: Context) -> Iterator[View]:
-        received = receive(context, "file")
+    def work(self, wiring: Wiring, _: Any, context: Context) -> Iterator[Update]:
+        received, last = receive(context), context.kept(LastUpload)
         if received.table is None:
-            context.memory["file_texts"] = (getattr(form, self.box), 0)
+            last.texts, last.used = context.fields[self.box], 0
             yield {"file": received.note(context.t)}
             return
         lines: list[str] = []
@@ -139,8 +149,9 @@ class IntoBox:
                 break
             lines.append(line)
         filled = {self.box: "\n".join(lines), **self.also}
-        context.memory["file_texts"] = (filled[self.box], len(lines))
+        last.texts, last.used = filled[self.box], len(lines)
         note = {"file": received.note(context.t, len(lines), opened=bool(context.picked))}
         yield filled | note
-        for view in self.show(replace(form, **filled), Context(context.state)):
-            yield view | note
+        anew = Context(context.state, fields=context.fields | filled)
+        for update in wiring.perform(wiring.show, anew):
+            yield update | note

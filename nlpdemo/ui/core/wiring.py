@@ -5,7 +5,8 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import gradio as gr
@@ -14,11 +15,12 @@ from plotly.graph_objects import Figure
 from nlpdemo.data.files import too_large
 from nlpdemo.errors import InputError, NlpdemoError, is_full_disk
 from nlpdemo.ui.core import inbox
-from nlpdemo.ui.core.jobs import TICK_SECONDS, Job, Lane, View
-from nlpdemo.ui.core.page import INTERNAL, Shown, TabState, Visit
-from nlpdemo.ui.core.panel import Fields, Panel
+from nlpdemo.ui.core.jobs import TICK_SECONDS, Job, Lane, Update
+from nlpdemo.ui.core.page import INTERNAL, Fields, Shown, TabState, Visit
+from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.strings import Strings
 from nlpdemo.ui.core.undo import Undo
+from nlpdemo.ui.core.view import Context
 
 Data = dict[Any, Any]  # Gradio's inputs or updates, by component
 JOBS_AT_ONCE = 8  # in each lane of each tab
@@ -27,94 +29,43 @@ UNQUEUED = INTERNAL | {"queue": False}
 
 
 @dataclass(frozen=True)
-class Context:
-    """What a tab's function knows besides its form."""
-
-    state: TabState
-    picked: dict[str, Any] = field(default_factory=dict)  # the `data-pick` of a clicked element
-    redrawing: bool = False  # only the interface's language has changed
-    interrupting: bool = False  # this takes the place of a job that was still running
-    given: Any = None  # the value of an action's own input, such as an upload's path
-    placed: dict[str, int] = field(default_factory=dict)  # each answer that `place` has given
-
-    @property
-    def t(self) -> Strings:
-        """In the interface's language of this moment, which may change while a job runs."""
-        return Strings(self.state.language or "en")
-
-    def place(self, name: str, count: int, otherwise: int = 0) -> int:
-        """The index that was clicked. The input may have been edited since that was drawn."""
-        picked = self.picked.get(name)
-        self.placed[name] = int(
-            picked if isinstance(picked, int) and 0 <= picked < count else otherwise
-        )
-        return self.placed[name]
-
-    def span_in(self, text: str) -> tuple[int, int] | None:
-        """Where the part of the text that was clicked starts and ends, if one was."""
-        start, end = (self.place(name, len(text) + 1) for name in ("start", "end"))
-        return (start, end) if start < end else None
-
-    @property
-    def memory(self) -> dict[str, Any]:
-        """This visitor's, for this tab."""
-        return self.state.memory
-
-
-@dataclass(frozen=True)
 class Action:
-    """`work(form, context)` yields views, and each replaces what it names on the page."""
+    """`work(form, context)` yields updates, and each replaces what it names on the page."""
 
-    work: Callable[[Any, Context], Iterator[View]]
+    work: Callable[[Any, Context], Iterator[Update]] | None = None  # by default, the view's `show`
     lane: str = "main"  # a job replaces the visitor's earlier one in its lane, and no other
     clears: Collection[str] = ()  # the outputs that must not stand under its error message
     tells: str | None = None  # the output for that message, if the top of the tab is too far away
     draws: Collection[str] | None = None  # all that it sets, if not what the tab's `show` does
 
 
-def _refuse_upload(_: Any, context: Context) -> Iterator[View]:
+def _refuse_upload(_: Any, context: Context) -> Iterator[Update]:
     raise too_large(str(context.picked["name"])[:100])
 
 
-def _miss_upload(_: Any, __: Context) -> Iterator[View]:
+def _miss_upload(_: Any, __: Context) -> Iterator[Update]:
     raise InputError("upload_gone")
 
 
 class Wiring:
-    """`show` draws the tab. So do its button, fields and examples, unless they have a `run`.
+    """The chosen view's `show` draws the tab, whenever a field, a button or an example asks.
 
-    `writes` are the fields that they may set. `uses` names the fields that a view reads or shows,
-    if not all: examples and lessons leave the others alone. `places` are the parts of a click that
-    say where the visitor is in a result, and so outlast a change of language.
-
-    A link and the code hold the form that was last drawn, and the place in its result: the `places`
-    of the last click, what `Context.place` gave, and `place_of`, which is for a tab whose clicks
-    add up. `show` gets a link's place as one click. `as_shown` gives the form that makes the
-    result again, where the one last drawn would not; `check_shareable` may refuse a link.
-    `upgrade` completes the fields of a link or a lesson step that is older than one of the tab's.
+    A tab may give those a `run` of their own, and its results a `show` that keeps them under an
+    error. `upgrade` completes the fields of a link or a lesson that is older than one of them.
     """
 
     def __init__(
         self,
         panel: Panel,
-        form: Any,
-        show: Any,
+        show: Action | None = None,
         run: Action | None = None,
-        writes: Collection[str] = (),
-        places: Collection[str] = (),
-        as_shown: Callable[[Any, Context], Any] = lambda form, _: form,
-        check_shareable: Callable[[Any], None] = lambda _: None,
-        upgrade: Callable[[dict[str, Any]], dict[str, Any]] = lambda fields: fields,
-        uses: Callable[[Fields], Collection[str]] = lambda fields: fields.keys(),
-        place_of: Callable[[Context], dict[str, Any]] = lambda x: x.memory.get("place", {}),
+        upgrade: Callable[[Fields], Fields] = lambda fields: fields,
     ) -> None:
-        self.panel, self.page, self.form = panel, panel.page, form
-        self.as_shown, self.check_shareable, self.place_of = as_shown, check_shareable, place_of
-        self.upgrade, self.uses, self.undo = upgrade, uses, Undo(panel, uses)
-        self.show = show if isinstance(show, Action) else Action(show, clears=panel.outputs)
+        self.panel, self.page, self.upgrade = panel, panel.page, upgrade
+        self.show = show or Action(clears=panel.outputs)
         self.run = run or self.show
-        self.places, self.starting = places, threading.Lock()
-        self.drawn = [*panel.outputs, *writes]
+        self.undo, self.starting = Undo(panel), threading.Lock()
+        self.drawn = [*panel.outputs, *(x for view in panel.views.values() for x in view.writes)]
         self.lanes = defaultdict[str, Lane](lambda: Lane(JOBS_AT_ONCE))
 
         self.on(panel.triggers, self.run)
@@ -139,10 +90,10 @@ class Wiring:
                 yield from self._draw(replace(action, work=_miss_upload), data)
                 return
 
-            def work(form: Any, context: Context) -> Iterator[View]:
-                for view in action.work(form, context):
+            def work(_: Any, context: Context) -> Iterator[Update]:
+                for update in self.perform(action, context):
                     folder.cleanup()
-                    yield view
+                    yield update
 
             with folder:
                 yield from self._draw(replace(action, work=work), data, given=path)
@@ -211,16 +162,29 @@ class Wiring:
             picked = self._places_of(state.picked) if again else state.picked
             yield from self._draw(self.show, data, picked=picked, redrawing=again)
 
-    def on_screen(self, typed: Any, context: Context) -> Shown:
+    def on_screen(self, context: Context) -> Shown:
         """With no result on the page, it is the fields as they stand."""
-        if (shown := context.state.shown) is None:
-            return Shown(self.as_shown(typed, context), {})
-        place = shown.place | self.place_of(context)
+        shown = context.state.shown or Shown(context.fields, {})
+        view = self.panel.view(shown.fields)
+        place = shown.place | (view.place_of(context) if context.state.shown else {})
         place = {name: value for name, value in place.items() if value is not None}
-        return Shown(self.as_shown(shown.form, context), place)
+        return Shown(view.as_shown(shown.fields, context), place)
+
+    def perform(self, action: Action, context: Context) -> Iterator[Update]:
+        view, form = self.panel.view(context.fields), self.panel.form(context.fields)
+        if action.work:
+            yield from action.work(form, context)
+            return
+        # What another view drew must not be there still when the visitor goes back to that one.
+        others = set(self.panel.pickable).difference(self.panel.outputs_of(view))
+        blank = dict.fromkeys(others, "")
+        for update in view.show(form, context):
+            yield blank | update
+            blank = {}
 
     def _places_of(self, picked: dict[str, Any]) -> dict[str, Any]:
-        return {name: picked[name] for name in self.places if name in picked}
+        names = (name for view in self.panel.views.values() for name in view.places)
+        return {name: picked[name] for name in names if name in picked}
 
     def _replaces(self, action: Action) -> bool:
         """Whether it fills fields from elsewhere, as an upload does. `show` only moves them on."""
@@ -231,14 +195,12 @@ class Wiring:
         state.language = "zh" if data[self.page.language] == "zh" else "en"
         state.drawn, sent = True, self.panel.sent(data)
 
-        def work() -> Iterator[View]:
-            return action.work(self.form(**self.panel.checked(sent)), context)
-
         try:
             with self.starting:  # ending an edit by a click sends two events at once
                 earlier = state.jobs.get(action.lane)
                 cut_short = bool(earlier and not earlier.stopped)
-                context = Context(state, interrupting=cut_short, **situation)
+                context = Context(state, fields=dict(sent), interrupting=cut_short, **situation)
+                work = partial(self.perform, action, context)
                 job = state.jobs[action.lane] = Job(work, self.lanes[action.lane], earlier)
         except NlpdemoError as busy:
             message = busy.message(state.language)
@@ -255,16 +217,16 @@ class Wiring:
         started = sent = time.monotonic()
         drawn = set[str]()
         opening = {self.panel.notice: ""}  # only once, as a job in another lane may have news
-        for view in job.views():
+        for frame in job.updates():
             # A job that a newer one has stopped must leave the page to it.
             if job.stopped and context.state.jobs[action.lane] is not job:
                 yield self.no_change()
                 return
-            view |= self._note(view, action, context, fields)
-            drawn |= view.keys()
-            now, update = time.monotonic(), opening | _sendable(self.panel.components(view))
+            frame |= self._note(frame, action, context, fields)
+            drawn |= frame.keys()
+            now, update = time.monotonic(), opening | _sendable(self.panel.components(frame))
             slow = now - started >= TICK_SECONDS
-            if not job.finished and (view or (slow and (opening or now - sent >= QUIET_SECONDS))):
+            if not job.finished and (frame or (slow and (opening or now - sent >= QUIET_SECONDS))):
                 status = context.t.render("status", progress=job.progress) if slow else ""
                 yield update | {self.panel.status: status}
                 opening, sent = {}, now
@@ -278,17 +240,17 @@ class Wiring:
             update[place] = t.render("notice", message=message, calm=job.stopped)
         yield update
 
-    def _note(self, view: View, action: Action, context: Context, fields: Fields) -> View:
-        """Remember what a view on its way to the page is of, and what it replaces there."""
-        state, more = context.state, View()
-        written = {name: value for name, value in view.items() if name in fields}
+    def _note(self, frame: Update, action: Action, context: Context, fields: Fields) -> Update:
+        """Remember what a frame on its way to the page is of, and what it replaces there."""
+        state, more = context.state, Update()
+        written = {name: value for name, value in frame.items() if name in fields}
         if written and self._replaces(action):
             self.undo.keep(state, fields, written)
             more["undo"] = self.undo.draw(state, context.t)
         fields |= written
-        if not view.keys().isdisjoint(self.panel.pickable):
+        if not frame.keys().isdisjoint(self.panel.pickable):
             place = self._places_of(context.picked) | context.placed
-            state.shown = Shown(self.form(**fields), place)
+            state.shown = Shown(dict(fields), place)
         return more
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from nlpdemo import limits
 from nlpdemo.errors import InputError
@@ -11,6 +11,7 @@ from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
 from nlpdemo.models.tasks import GENERATE
 from nlpdemo.text.language import detect, detect_among
+from nlpdemo.text.sentences import filled_lines
 from nlpdemo.topics.generation import decoding, loading
 from nlpdemo.topics.generation.decoding import Generation, NextTokens
 from nlpdemo.topics.generation.loading import Writer
@@ -18,49 +19,50 @@ from nlpdemo.topics.generation.ngram import LONGEST, Ngram
 from nlpdemo.topics.generation.sampling import Sampling
 from nlpdemo.ui.core.jobs import paced
 from nlpdemo.ui.core.panel import text_language
-from nlpdemo.ui.core.wiring import Context
+from nlpdemo.ui.core.view import Context
 
 Parts = dict[str, Any]  # by output, (template, its values); or by field, its new value
 
 COUNTED_CANDIDATES = 5
-WRITING = ("write", "compare", "chat")  # the views that sample a text
 
 
 @dataclass(frozen=True)
-class Form:
-    view: str
-    model: str
-    strategy: str
+class Prompt:
     prompt: str
-    width: int
-    depth: int
-    rules: list[list[str]]
-    source: str
+    language: str
+    source: str  # this and the next three are for an n-gram
     corpus: str
     n: int
     smoothing: str
+
+
+@dataclass(frozen=True)
+class SampledPrompt(Prompt):
+    strategy: str
     temperature: float
     top_k: int
     top_p: float
     no_repeat_ngram: int
     length: int
     seed: str
-    language: str
 
 
-class Request:
+Form = TypeVar("Form", bound=Prompt)
+
+
+class Request(Generic[Form]):
     def __init__(self, form: Form, context: Context, seed: int) -> None:
-        self.form, self.picked, self.memory = form, context.picked, context.memory
+        self.form, self.context, self.picked = form, context, context.picked
         self.prompt = limits.check_text(form.prompt, limits.MODEL_CHARACTERS)
         self.seed = seed
         self.stories = 1  # that the view shows, side by side
         # Where the visitor is in the result, for a link and the code. "stopped" is there while the
         # writing is unfinished: how many stories are whole, and the tokens of the next.
         self.place: dict[str, Any] = {}
-        if form.view in WRITING:  # no other view is held up by a fault in these settings
+        if isinstance(form, SampledPrompt):
             self._read_sampling(form)
 
-    def _read_sampling(self, form: Form) -> None:
+    def _read_sampling(self, form: SampledPrompt) -> None:
         self.length = limits.check_integer("max_new_tokens", form.length, 1, limits.NEW_TOKENS)
         temperature = 0 if form.strategy == "greedy" else form.temperature
         self.sampling = Sampling(temperature, form.top_k, form.top_p, form.no_repeat_ngram)
@@ -79,6 +81,10 @@ class Request:
             self.reach(number, story)
             yield story
 
+    def stream(self, writer: Writer, number: int) -> Iterator[Generation]:
+        asked = self.prompt, self.length, self.sampling, self.seed
+        return self.follow(number, decoding.stream(writer.model, *asked))
+
     def reach(self, number: int, story: Generation | None) -> None:
         """The stories before this one are whole."""
         if story and (story.ended or story.stuck or story.tokens >= self.length):
@@ -90,15 +96,15 @@ class Request:
     def language(self) -> str:
         return loading.prompt_language(self.prompt, text_language(self.form.language))
 
-    def writer(self, model: str | None = None) -> Writer:
+    def writer(self, model: str) -> Writer:
         form = self.form
-        if limits.check_choice("model", model := model or form.model, GENERATE.models) != "ngram":
+        if limits.check_choice("model", model, GENERATE.models) != "ngram":
             return loading.choose(model, self.language)
         n = limits.check_integer("n", form.n, 1, LONGEST)
         if form.source != "own":
             return loading.built_in_ngram(self.language, n, form.smoothing)
         corpus = limits.check_text(form.corpus, limits.TOKENIZER_CHARACTERS, allow_blank=True)
-        texts = [line.strip() for line in corpus.split("\n") if not limits.is_blank(line)]
+        texts = filled_lines(corpus)
         if not texts:
             raise InputError("no_corpus")
         if (detect_among(texts) == "zh") != (detect(self.prompt) == "zh"):
@@ -126,7 +132,7 @@ class Request:
         """For an n-gram, the counts behind its likeliest next tokens."""
         if not isinstance(model := writer.model, Ngram):
             return {}
-        levels = model.levels([*model.encode(self.prompt).tokens, *begun])
+        levels = model.levels([*decoding.fit_prompt(model, self.prompt, 0)[0], *begun])
         shown = {
             "model": model,
             "levels": levels,

@@ -9,9 +9,15 @@ from nlpdemo.errors import InputError
 from nlpdemo.topics.generation import decoding
 from nlpdemo.topics.generation.decoding import Generation
 from nlpdemo.ui.tabs.generation import zero_gpu
-from nlpdemo.ui.tabs.generation.request import Form, Parts, Request
+from nlpdemo.ui.tabs.generation.drawing import view
+from nlpdemo.ui.tabs.generation.request import Parts, Request, SampledPrompt
 
 SHOWN_CANDIDATES = 8
+
+
+@dataclass(frozen=True)
+class Form(SampledPrompt):
+    model: str
 
 
 @dataclass(frozen=True)
@@ -23,9 +29,14 @@ class Draft:
     begun: tuple[int, ...] = ()  # its tokens as far as the last one that the visitor chose
 
 
-def write(request: Request) -> Iterator[Parts]:
+@dataclass
+class LastDraft:
+    draft: Draft | None = None
+
+
+def draw(request: Request[Form]) -> Iterator[Parts]:
     picked, form = request.picked, request.form
-    draft: Draft | None = request.memory.get("draft")
+    draft = request.context.kept(LastDraft).draft
     if picked.keys().isdisjoint({"at", "append"}):
         yield from _anew(request)
     elif draft is None or draft.form != form:  # the click was on the result of other inputs
@@ -43,20 +54,20 @@ def write(request: Request) -> Iterator[Parts]:
             yield from _write_on(request, shown, (*draft.story.ids[:at], *replacements))
 
 
-def _anew(request: Request) -> Iterator[Parts]:
+def _anew(request: Request[Form]) -> Iterator[Parts]:
     """A link also says how the text was steered, and which of its tokens was open."""
     shown = yield from _open(request, Draft(request.form), None)
     begun, tokens = request.picked.get("begun", []), range(shown["upcoming"].vocabulary)
     if not isinstance(begun, list) or not all(type(x) is int and x in tokens for x in begun):
         raise InputError("steered_elsewhere")
     yield from _write_on(request, shown, tuple(begun[: request.length + 1]))
-    if "opened" in request.picked:
-        yield from _open(request, request.memory["draft"], request.picked["opened"])
+    if "opened" in request.picked and (draft := request.context.kept(LastDraft).draft):
+        yield from _open(request, draft, request.picked["opened"])
 
 
-def _open(request: Request, draft: Draft, at: Any) -> Generator[Parts, None, dict[str, Any]]:
+def _open(request: Request[Form], draft: Draft, at: Any) -> Generator[Parts, None, dict[str, Any]]:
     """The candidates for the story's token number `at`, or else for the one after the prompt."""
-    story, writer = draft.story, request.writer()
+    story, writer = draft.story, request.writer(request.form.model)
     opened = at if story and type(at) is int and 0 <= at <= story.tokens else None
     ids = story.ids if story and opened is not None else ()
     before, chosen = ids[:opened], ids[opened:][:1]
@@ -82,17 +93,28 @@ def _open(request: Request, draft: Draft, at: Any) -> Generator[Parts, None, dic
     request.place |= {"begun": list(draft.begun) or None, "opened": opened}
     counts = request.counts(writer, upcoming, before)
     yield {"story": ("story", shown), "bars": ("bars", shown)} | counts
-    request.memory["draft"] = draft  # only after a yield, which a stopped job does not return from
+    # Only after a yield, which a stopped job does not return from.
+    request.context.kept(LastDraft).draft = draft
     return shown
 
 
-def _write_on(request: Request, shown: dict[str, Any], begun: tuple[int, ...]) -> Iterator[Parts]:
+def _write_on(
+    request: Request[Form], shown: dict[str, Any], begun: tuple[int, ...]
+) -> Iterator[Parts]:
     stories = zero_gpu.stream(
-        request.writer(), request.prompt, request.length, request.sampling, request.seed, begun
+        request.writer(request.form.model),
+        request.prompt,
+        request.length,
+        request.sampling,
+        request.seed,
+        begun,
     )
     for story in request.follow(0, stories):
         if story.tokens >= len(begun) or story.ended:
             now = shown | {"story": story, "steered": bool(begun)}
             request.place["begun"] = list(begun) or None
             yield {"story": ("story", now)} | ({"bars": ("bars", now)} if begun else {})
-            request.memory["draft"] = Draft(request.form, story, begun)
+            request.context.kept(LastDraft).draft = Draft(request.form, story, begun)
+
+
+VIEW = view("write", 1, Form, draw, outputs=["story", "bars", "counts"], writes=["prompt"])

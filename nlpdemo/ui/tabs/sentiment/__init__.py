@@ -3,27 +3,27 @@
 from typing import Any
 
 from nlpdemo import limits
+from nlpdemo.text.sentences import filled_lines
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.uploads import IntoBox
 from nlpdemo.ui.core.wiring import Wiring
-from nlpdemo.ui.tabs.sentiment.views import Form, lines_of, show
 
 
 def build(panel: Panel) -> Wiring:
     upload = panel.main_text("text", upload=True)
     panel.examples()
-    panel.segments("read_as", ["one", "lines"])
+    panel.view_switch("read_as")
     panel.output("file", pickable=False)
     panel.output("verdicts")
     panel.output("scoreboard")
     with panel.folded("options"):
         panel.language_field()
     panel.explanation()
-    wiring = Wiring(panel, Form, show, places=("line", "start", "end"), upgrade=upgrade)
+    wiring = Wiring(panel, upgrade=upgrade)
     room = (limits.SENTIMENT_LINES, limits.MODEL_CHARACTERS)
-    return IntoBox("text", show, *room, also={"read_as": "lines"}).wire(wiring, upload)
+    return IntoBox("text", *room, also={"read_as": "lines"}).wire(wiring, upload)
 
 
 def upgrade(fields: dict[str, Any]) -> dict[str, Any]:
     """In a link or a lesson that does not say how to read them, several lines are several texts."""
-    return {"read_as": "lines" if lines_of(fields.get("text") or "")[1:] else "one"} | fields
+    return {"read_as": "lines" if filled_lines(fields.get("text") or "")[1:] else "one"} | fields

@@ -10,12 +10,15 @@ from nlpdemo import limits
 from nlpdemo.data import classroom
 from nlpdemo.topics.classification.bag import LONGEST_NGRAM
 from nlpdemo.topics.classification.features import UNITS
+from nlpdemo.topics.classification.protocol import BAG_MODELS, SEQUENCE_MODELS
 from nlpdemo.topics.experiments.comparisons import COMPARISONS
-from nlpdemo.topics.experiments.recipe import FEATURES, MODELS, Recipe
+from nlpdemo.topics.experiments.recipe import FEATURES, MODELS, NEURAL, Recipe
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.wiring import Action, Wiring
-from nlpdemo.ui.tabs.train import actions, own_files, sharing
-from nlpdemo.ui.tabs.train.bench import OWN, Form
+from nlpdemo.ui.tabs.train import actions, own_files
+from nlpdemo.ui.tabs.train import sharing as sharing
+from nlpdemo.ui.tabs.train.bench import OWN
+from nlpdemo.ui.tabs.train.bench import Form as Form
 
 _TOGGLE_PASTING = "() => { document.getElementById('tab-train').toggleAttribute('data-pasting') }"
 _SAVE = "() => document.querySelector('#train-download a[download]')?.click()"
@@ -81,15 +84,7 @@ def build(panel: Panel) -> Wiring:
     panel.explanation()
 
     # Training has a lane of its own, so that the visitor can look around meanwhile.
-    wiring = Wiring(
-        panel,
-        Form,
-        Action(actions.show),
-        run=Action(actions.train, "training"),
-        as_shown=sharing.as_shown,
-        place_of=sharing.place_of,
-        check_shareable=sharing.check_shareable,
-    )
+    wiring = Wiring(panel, show=Action(), run=Action(actions.train, "training"))
     for name, button in comparisons.items():
         wiring.on([button.click], Action(partial(actions.compare, name), "training"))
     wiring.on([attempt.submit, classify.click], Action(actions.try_text, tells="working"))
@@ -111,26 +106,25 @@ def build(panel: Panel) -> Wiring:
 
 
 def _settings(panel: Panel) -> None:
-    """static/train.css shows only those that the chosen model has."""
-
-    def setting(
-        kind: object, name: str, shown: str, choices: tuple[str, ...] = (), **more: object
-    ) -> None:
+    def setting(kind: object, name: str, choices: tuple[str, ...] = (), **more: object) -> None:
         options = {"value": getattr(Recipe, name), "min_width": 200} | more
-        panel.field(kind, name, choices, runs=False, elem_classes=f"for-{shown}", **options)
+        panel.field(kind, name, choices, runs=False, **options)
 
     with gr.Row():
-        setting(gr.Radio, "features", "bag", FEATURES)
-        setting(gr.Radio, "unit", "bag", UNITS)
-        setting(gr.Slider, "ngrams", "bag", minimum=1, maximum=LONGEST_NGRAM, step=1)
-        setting(gr.Number, "vocabulary", "all", step=1000)
-    with gr.Row(elem_classes="for-neural"):
-        setting(gr.Number, "learning_rate", "neural", step=0.001)
-        setting(gr.Slider, "hidden", "neural", minimum=1, maximum=limits.HIDDEN_UNITS, step=1)
-        setting(gr.Slider, "epochs", "neural", minimum=0, maximum=limits.EPOCHS, step=1, value=0)
+        with panel.shown_if(model=BAG_MODELS):
+            setting(gr.Radio, "features", FEATURES)
+            setting(gr.Radio, "unit", UNITS)
+            setting(gr.Slider, "ngrams", minimum=1, maximum=LONGEST_NGRAM, step=1)
+        setting(gr.Number, "vocabulary", step=1000)
+    with panel.shown_if(model=NEURAL), panel.row():
+        setting(gr.Number, "learning_rate", step=0.001)
+        setting(gr.Slider, "hidden", minimum=1, maximum=limits.HIDDEN_UNITS, step=1)
+        setting(gr.Slider, "epochs", minimum=0, maximum=limits.EPOCHS, step=1, value=0)
     with gr.Row():
-        setting(gr.Checkbox, "class_weights", "all")
-        setting(gr.Checkbox, "pretrained", "sequence")
-        setting(gr.Checkbox, "bidirectional", "recurrent")
-        setting(gr.Number, "seed", "all")
+        setting(gr.Checkbox, "class_weights")
+        with panel.shown_if(model=SEQUENCE_MODELS):
+            setting(gr.Checkbox, "pretrained")
+        with panel.shown_if(model=["rnn", "gru", "lstm"]):
+            setting(gr.Checkbox, "bidirectional")
+        setting(gr.Number, "seed")
     panel.button("run_again")

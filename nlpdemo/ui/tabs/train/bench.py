@@ -12,7 +12,6 @@ from nlpdemo.topics.experiments.evaluation import Evaluation
 from nlpdemo.topics.experiments.recipe import Recipe
 from nlpdemo.topics.experiments.trained import Record, TrainedClassifier
 from nlpdemo.ui.core.uploads import Received, Upload
-from nlpdemo.ui.core.wiring import Context
 
 OWN = "own"  # the choice of data that stands for the visitor's upload or paste
 
@@ -145,11 +144,6 @@ class Bench:
     def _train_again(self, entry: Entry, data: Data) -> TrainedClassifier:
         corpus, stop = self.corpus(data, entry.recipe.seed), entry.record.stop
         return training.finished(training.train(corpus, entry.recipe, replay_seconds(), stop))
-
-
-def bench_of(context: Context) -> Bench:
-    bench: Bench = context.memory.setdefault("bench", Bench())
-    return bench
 
 
 def replay_seconds() -> float:

@@ -9,26 +9,26 @@ from nlpdemo.errors import InputError
 from nlpdemo.topics.experiments import exports
 from nlpdemo.topics.experiments.labelling import labelled_workbook
 from nlpdemo.ui.core import uploads
-from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.uploads import Received, Upload
-from nlpdemo.ui.core.wiring import Context
-from nlpdemo.ui.tabs.train import views
-from nlpdemo.ui.tabs.train.bench import OWN, Form, bench_of
+from nlpdemo.ui.core.view import Context
+from nlpdemo.ui.tabs.train import drawing
+from nlpdemo.ui.tabs.train.bench import OWN, Bench, Form
 
 
-def take_upload(form: Form, context: Context) -> Iterator[View]:
+def take_upload(form: Form, context: Context) -> Iterator[Update]:
     yield from _take(Received(Upload.of(context.given, labelled=True)), form, context)
 
 
-def take_pasted(form: Form, context: Context) -> Iterator[View]:
+def take_pasted(form: Form, context: Context) -> Iterator[Update]:
     text = limits.check_text(context.given, limits.CORPUS_CHARACTERS)
     file = files.pasted(text, context.t("train.pasted_name"))
     yield from _take(Received(Upload(file, labelled=True, pasted=True)), form, context)
 
 
-def change_table(form: Form, context: Context) -> Iterator[View]:
+def change_table(form: Form, context: Context) -> Iterator[Update]:
     """A click on a column, on the choice of a header, or on an earlier table."""
-    bench = bench_of(context)
+    bench = context.kept(Bench)
     if bench.opened is None:
         raise InputError("no_own_table")
     if "table" in context.picked:
@@ -38,47 +38,49 @@ def change_table(form: Form, context: Context) -> Iterator[View]:
         yield from _take(bench.opened.changed(context.picked), form, context, opened=True)
 
 
-def _take(received: Received, form: Form, context: Context, opened: bool = False) -> Iterator[View]:
+def _take(
+    received: Received, form: Form, context: Context, opened: bool = False
+) -> Iterator[Update]:
     """A table that cannot be trained on leaves the earlier one in use."""
-    bench, t = bench_of(context), context.t
+    bench, t = context.kept(Bench), context.t
     bench.open_table(received)
     if received.table is None:
-        yield views.table_note(bench, t)
+        yield drawing.table_note(bench, t)
         return
     try:
         corpus = bench.corpus(received.upload, form.seed)
     except InputError:
-        yield views.table_note(bench, t, opened=True)  # other columns may do
+        yield drawing.table_note(bench, t, opened=True)  # other columns may do
         raise
     bench.own = received
-    note = views.table_note(bench, t, opened=opened, then=t("train.ready"))
-    yield views.about(corpus, t) | note | {"data": OWN}
+    note = drawing.table_note(bench, t, opened=opened, then=t("train.ready"))
+    yield drawing.about(corpus, t) | note | {"data": OWN}
 
 
-def save_model(_: Form, context: Context) -> Iterator[View]:
-    bench = bench_of(context)
+def save_model(_: Form, context: Context) -> Iterator[Update]:
+    bench = context.kept(Bench)
     name = f"{bench.run.recipe.model}-{bench.shown}.zip"
-    yield {"download": views.download(name, exports.pack(bench.run), context.t)}
+    yield {"download": drawing.download(name, exports.pack(bench.run), context.t)}
 
 
-def load_model(_: Form, context: Context) -> Iterator[View]:
-    bench, file = bench_of(context), files.load(Path(context.given), limited=True)
+def load_model(_: Form, context: Context) -> Iterator[Update]:
+    bench, file = context.kept(Bench), files.load(Path(context.given), limited=True)
     bench.check_room(file)
     bench.add(exports.unpack(file), file)
     loaded = context.t("train.loaded", name=file.name, number=bench.shown)
     note = context.t.render("notice", message=loaded, calm=True)
-    yield views.everything(bench, context.t) | {"download": note}
+    yield drawing.everything(bench, context.t) | {"download": note}
 
 
-def label_file(_: Form, context: Context) -> Iterator[View]:
-    bench, t = bench_of(context), context.t
+def label_file(_: Form, context: Context) -> Iterator[Update]:
+    bench, t = context.kept(Bench), context.t
     run, number = bench.run, bench.shown
-    received = uploads.receive(context, "to_label")
+    received = uploads.receive(context)
     yield {}  # the upload is deleted at the first view, and labelling may take minutes
     link = ""
     if table := received.table:
         headings = [t("train.predicted"), t("train.probability")]
         content = labelled_workbook(run.model, received.sheet, table, headings)
         name = f"{table.name.partition('.')[0]}-{t('train.labelled_name')}.xlsx"
-        link = views.download(name, content, t, t("train.labelled", number=number))
+        link = drawing.download(name, content, t, t("train.labelled", number=number))
     yield {"download": link + received.note(t, opened=bool(context.picked))}

@@ -1,6 +1,6 @@
 """What a link and the code need, to make the run that is on the page and no other."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from nlpdemo import limits
@@ -8,28 +8,29 @@ from nlpdemo.data.files import File
 from nlpdemo.data.tables.sheets import Sheet
 from nlpdemo.errors import InputError
 from nlpdemo.topics.experiments.trained import ENDINGS, Stop
+from nlpdemo.ui.core.page import Fields
 from nlpdemo.ui.core.uploads import Upload
-from nlpdemo.ui.core.wiring import Context
-from nlpdemo.ui.tabs.train.bench import OWN, Bench, Form, bench_of
+from nlpdemo.ui.core.view import Context
+from nlpdemo.ui.tabs.train.bench import OWN, Bench
 
 SAVED = "saved"  # in place of the data, for a run that only its zip gives
 PASTE_CHARACTERS = limits.TOKENIZER_CHARACTERS - 2 * limits.MODEL_CHARACTERS  # of the code's own
 
 
-def as_shown(form: Form, context: Context) -> Form:
+def as_shown(fields: Fields, context: Context) -> Fields:
     """The settings of the run on the page, which the fields may have left behind."""
-    bench = bench_of(context)
+    bench = context.kept(Bench)
     if not (bench.runs or bench.training):
-        return form
+        return fields
     source, recipe = bench.training or (bench.origin(), bench.run.recipe)
     data = SAVED if isinstance(source, File) else OWN if isinstance(source, Upload) else source
-    form = replace(form, **asdict(recipe))
-    return replace(form, epochs=recipe.epochs or 0, data=data, attempt=bench.attempt)
+    others = {"epochs": recipe.epochs or 0, "data": data, "attempt": bench.attempt}
+    return fields | asdict(recipe) | others
 
 
 def place_of(context: Context) -> dict[str, Any]:
     """What the fields do not hold: how the run ended, and which file it needs."""
-    bench = bench_of(context)
+    bench = context.kept(Bench)
     if bench.training:
         return _file(bench, bench.training[0])
     if not bench.runs:
@@ -50,9 +51,9 @@ def stop_of(place: dict[str, Any]) -> Stop | None:
     return Stop(position, limits.check_choice("ended", place.get("ended"), ENDINGS))
 
 
-def check_shareable(form: Form) -> None:
-    if form.data in (OWN, SAVED):
-        raise InputError("own_table_not_shared" if form.data == OWN else "saved_model_not_shared")
+def check_shareable(fields: Fields) -> None:
+    if (data := fields["data"]) in (OWN, SAVED):
+        raise InputError("own_table_not_shared" if data == OWN else "saved_model_not_shared")
 
 
 def lines_for_code(upload: Upload) -> list[str]:

@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from nlpdemo import limits
 from nlpdemo.topics.vectors.projection import trails
 from nlpdemo.topics.vectors.skip_gram import EPOCHS
-from nlpdemo.ui.core.jobs import View, off_turn
-from nlpdemo.ui.core.wiring import Context
+from nlpdemo.ui.core.jobs import Update, off_turn
+from nlpdemo.ui.core.view import Context, View
 from nlpdemo.ui.tabs.vectors import plots
-from nlpdemo.ui.tabs.vectors.form import Form, own_run
+from nlpdemo.ui.tabs.vectors.spaces import OwnVectors, Training
 
 MAPPED_WORDS = 30
 PLAYED = (*range(10), *range(10, EPOCHS + 1, 5))  # most happens early
 FRAME_SECONDS = 0.5
 
 
-def watch(form: Form, context: Context) -> Iterator[View]:
-    t, run = context.t, own_run(form, context)
+def show(form: Training, context: Context) -> Iterator[Update]:
+    t, run = context.t, context.kept(OwnVectors).trained(form)
     epoch = limits.check_integer("epoch", form.epoch, 0, EPOCHS)
     sentence = context.place("sentence", len(run.sentences))
     centre = context.place("word", len(run.sentences[sentence]), 1)
@@ -41,3 +41,6 @@ def watch(form: Form, context: Context) -> Iterator[View]:
             "ranking": t.render("skip_gram", run=run, epoch=shown, negatives=form.negatives),
             "map": plots.trails(words, paths, shown, t),
         } | ({"epoch": shown} if playing else {})
+
+
+VIEW = View("learn", 5, Training, show, writes=["epoch"], places=["sentence", "word"])

@@ -1,4 +1,4 @@
-"""How the Train tab's parts are drawn. Each function gives a view of one or more of its outputs."""
+"""How the Train tab's parts are drawn. Each function updates one or more of its outputs."""
 
 import base64
 
@@ -11,7 +11,7 @@ from nlpdemo.topics.experiments.evaluation import strongest_terms
 from nlpdemo.topics.experiments.recipe import NEURAL, Recipe
 from nlpdemo.topics.experiments.trained import TrainedClassifier
 from nlpdemo.topics.experiments.training import Curve
-from nlpdemo.ui.core.jobs import View
+from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.strings import Strings
 from nlpdemo.ui.core.uploads import unread_rows
 from nlpdemo.ui.tabs.train import plots
@@ -21,7 +21,7 @@ from nlpdemo.ui.tabs.train.sharing import lines_for_code
 SHOWN_ADDENDS = 10
 
 
-def everything(bench: Bench, t: Strings) -> View:
+def everything(bench: Bench, t: Strings) -> Update:
     if not bench.runs:
         return {}
     run = bench.run
@@ -35,7 +35,7 @@ def everything(bench: Bench, t: Strings) -> View:
     return view | result(bench, t)
 
 
-def result(bench: Bench, t: Strings) -> View:
+def result(bench: Bench, t: Strings) -> Update:
     if bench.training:
         return {}
     shown = {"run": bench.run, "cell": bench.cell}
@@ -46,7 +46,7 @@ def result(bench: Bench, t: Strings) -> View:
     }
 
 
-def under_way(curve: Curve, recipe: Recipe, data: str, t: Strings) -> View:
+def under_way(curve: Curve, recipe: Recipe, data: str, t: Strings) -> Update:
     best = min(range(len(curve.points)), key=lambda i: curve.points[i].validation_loss)
     return {
         "result": t.render(
@@ -63,7 +63,7 @@ def under_way(curve: Curve, recipe: Recipe, data: str, t: Strings) -> View:
 
 def working(
     run: TrainedClassifier, text: str | None, t: Strings, place: Place | None = None
-) -> View:
+) -> Update:
     """The answer for the visitor's text with its reasons, beside each class's strongest terms."""
     verdict = total = reasons = None
     if text and not limits.is_blank(text) and len(text) <= limits.MODEL_CHARACTERS:
@@ -82,12 +82,12 @@ def working(
     }
 
 
-def about(corpus: Corpus, t: Strings) -> View:
+def about(corpus: Corpus, t: Strings) -> Update:
     shown = {"corpus": corpus, "unread": unread_rows(corpus.table, t)}
     return {"about": t.render("train_data", most=limits.MODEL_CHARACTERS, **shown)}
 
 
-def table_note(bench: Bench, t: Strings, opened: bool = False, then: str = "") -> View:
+def table_note(bench: Bench, t: Strings, opened: bool = False, then: str = "") -> Update:
     """How the visitor's table was read, with their other tables beside it."""
     assert bench.opened
     file, known = bench.opened.upload.file, [upload.file for upload in bench.uploads]

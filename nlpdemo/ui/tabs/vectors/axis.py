@@ -1,0 +1,44 @@
+"""Some words along the direction from one word to another."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import gradio as gr
+
+from nlpdemo import limits
+from nlpdemo.text.patterns import split_list
+from nlpdemo.ui.core.jobs import Update
+from nlpdemo.ui.core.panel import Panel
+from nlpdemo.ui.core.view import Context, View
+from nlpdemo.ui.tabs.vectors import plots
+from nlpdemo.ui.tabs.vectors.spaces import Question, look_up, word_boxes
+
+
+@dataclass(frozen=True)
+class Form(Question):
+    start: str
+    end: str
+    words: str
+
+
+def controls(panel: Panel) -> None:
+    word_boxes(panel, "start", "end")
+    panel.field(gr.Textbox, "words", max_lines=1, min_width=220, scale=4)
+
+
+def show(form: Form, context: Context) -> Iterator[Update]:
+    listed = split_list(limits.check_text(form.words, limits.MODEL_CHARACTERS))
+    limits.check_count(len(listed), limits.MAP_WORDS, "too_many_words")
+    t, (space, words, about) = (
+        context.t,
+        look_up(form, [form.start, form.end, *(listed or [""])], context),
+    )
+    start, end, *others = words
+    rows = space.along_axis(start, end, others)
+    note = t("vectors.axis_note", start=start, end=end)
+    html = t.render("ranking", title=f"{start} → {end}", rows=rows[::-1], inputs=[], note=note)
+    figure = plots.axis(rows, start, end)
+    yield {"ranking": html, "map": figure, "about": about}
+
+
+VIEW = View("axis", 4, Form, show, controls=controls)
