@@ -34,7 +34,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         )
         for splits in sets
     ]
-    data.labels([replace(splits, validation=[], test=[]) for splits in sets])  # two must be left
+    # This raises unless the training rows still have two labels.
+    data.labels([replace(splits, validation=[], test=[]) for splits in sets])
     manifest = TRAINERS[args.model](sets, labels, args)
     if run.is_writer():
         run.finish(

@@ -33,10 +33,11 @@ NOISE = 0.01  # in ρ on a few hundred pairs. A tie goes to the later epoch, who
 def passages(args: argparse.Namespace) -> list[str]:
     """The Train tab starts from these vectors, and any row of its data sets may be a test row.
 
-    So none of those rows is read, nor its copy in another of the registry's labelled sets.
+    So none of those rows is read, nor its copy in another of the published labelled sets.
     """
     lines = data.passages(args.data, args.selection)
-    if not any(name in REGISTRY and REGISTRY[name].kind == "labelled" for name in args.data):
+    named = [REGISTRY[name] for name in args.data if name in REGISTRY]
+    if not any(source.kind == "labelled" and not source.sample for source in named):
         return lines
     offered = [name for name in classroom.offered() if name in classroom.PUBLISHED]
     tables = (table for name in offered for table in sources.tables(name, Selection()).values())

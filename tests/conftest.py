@@ -41,11 +41,13 @@ def serve(monkeypatch, tmp_path):
     monkeypatch.setattr(constants, "HF_STORED_TOKENS_PATH", str(home / "stored_tokens"))
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", home / "datasets")
     monkeypatch.setattr(_http, "time", mock.Mock(wraps=time, sleep=lambda _: None))  # in retries
-    monkeypatch.setattr(store, "_loaded", LruCache(lambda: 1e10))
+    for name in ("_loaded", "_records"):
+        monkeypatch.setattr(store, name, LruCache(lambda: 1e10))
 
     def empty_cache():
         shutil.rmtree(home, ignore_errors=True)
         store._loaded.clear()
+        store._records.clear()
 
     def use(server, xet=False):
         for name, value in server.environment(home).items():

@@ -28,6 +28,7 @@ from nlpdemo.data.examples import Sentence
 from nlpdemo.data.sources import SAMPLES
 from nlpdemo.models import folder, store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
+from nlpdemo.runtime.memory import LruCache
 from nlpdemo.topics.vectors.space import space_for
 
 DATA = settings.data_folder()  # read now, since each test starts with no NLPDEMO_ variable
@@ -229,7 +230,7 @@ def test_shuffled_weights_would_fail_both_checks(key, tmp_path, monkeypatch):
     shuffle_weights(damaged)
     assert folder.scored_digests(damaged) != folder.digests(damaged)
     monkeypatch.setenv(settings.model_variable(key), str(damaged))
-    monkeypatch.setattr(store, "_loaded", {})
+    monkeypatch.setattr(store, "_loaded", LruCache(lambda: 1e10))
     assert performance(key) < FLOORS[key]
 
 

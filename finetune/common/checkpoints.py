@@ -45,7 +45,7 @@ class Checkpoints(TrainerCallback):
 
     def on_step_end(self, args: Any, state: Any, control: Any, **_: Any) -> None:
         due = time.monotonic() - self.saved_at > SAVE_SECONDS
-        # Saving takes every process, so they vote.
+        # The processes must save together, so all do if any one is due or was signalled.
         votes = reduce(torch.tensor([due, self.signalled], device=args.device).int(), "sum")
         self.stopping = bool(votes[1])
         control.should_save |= bool(votes.any())

@@ -26,7 +26,7 @@ _locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
 def offered() -> list[str]:
-    """Those that there is somewhere to get."""
+    """The data sets that ship with the app, are on disk, or can be downloaded."""
     root = settings.data_folder()
     return SAMPLES + [x for x in PUBLISHED if ((root / x).is_dir() if root else REGISTRY[x].hub_id)]
 

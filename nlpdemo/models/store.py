@@ -29,6 +29,8 @@ OVERHEAD = 2_000_000  # bytes that anything loaded is taken to need, as for a vo
 
 replacements_used: dict[str, str] = {}  # each variable that has replaced a model, with its value
 _loaded = LruCache(settings.memory_budget)
+# Manifests and scores are kept apart, so that reading one never unloads its model.
+_records = LruCache(lambda: 500 * OVERHEAD)
 _locks: defaultdict[object, threading.Lock] = defaultdict(threading.Lock)
 
 
@@ -116,13 +118,14 @@ def model_for(task: Task, entry: Entry) -> Any:
 def load(entry: Entry, loader: Callable[[Path], T]) -> T:
     """`loader(folder)`, kept while it fits the memory budget. A failure is not remembered."""
     key = (entry, loader)
+    kept = _records if loader in (read_manifest, read_scores, base_of) else _loaded
     with suppress(KeyError):
-        return cast(T, _loaded[key])
+        return cast(T, kept[key])
     folder = locate(entry)
     report(Progress("loading", entry.name))
     with _locks[key]:
         with suppress(KeyError):  # another thread may have loaded it meanwhile
-            return cast(T, _loaded[key])
+            return cast(T, kept[key])
         try:
             loaded = loader(folder)
         except NlpdemoError as error:
@@ -133,7 +136,7 @@ def load(entry: Entry, loader: Callable[[Path], T]) -> T:
         except Exception as error:  # each file format fails with a type of its own
             cause = type(error).__name__  # its text can hold paths
             raise ModelError("damaged_model", name=entry.name, cause=cause) from error
-        _loaded.put(key, loaded, BYTES_A_PARAMETER * getattr(loaded, "parameters", 0) + OVERHEAD)
+        kept.put(key, loaded, BYTES_A_PARAMETER * getattr(loaded, "parameters", 0) + OVERHEAD)
         return loaded
 
 

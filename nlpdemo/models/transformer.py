@@ -158,7 +158,8 @@ def load_transformer(folder: Path, task: Task, plain: bool = False) -> Transform
         wrapper = load_tokenizer(folder)
 
     tokenizer = wrapper.backend_tokenizer
-    if tokenizer.get_vocab_size() <= len(wrapper.all_special_ids):  # made up, for want of files
+    # Without its files, transformers builds a tokenizer that has only the special tokens.
+    if tokenizer.get_vocab_size() <= len(wrapper.all_special_ids):
         raise ModelError("missing_model_file", file="tokenizer.json")
     tokenizer.no_truncation()
     tokenizer.no_padding()

@@ -6,10 +6,15 @@ import platform
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
+
+T = TypeVar("T")
 
 _LIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
+
+_model_caches: list[Any] = []
 
 
 class LruCache:
@@ -33,12 +38,31 @@ class LruCache:
                 self._items.popitem(last=False)
             unloaded = len(self._items) < count
         if unloaded:
-            gc.unfreeze()  # a network has reference cycles, and may have been frozen with the rest
-            release()
+            _free_models()
 
     def clear(self) -> None:
         with self._lock:
             self._items.clear()
+
+
+def model_cache(size: int) -> Callable[[Callable[..., T]], Callable[..., T]]:
+    """An `lru_cache` whose keys or values may hold a model. It is emptied when one is unloaded."""
+
+    def decorate(function: Callable[..., T]) -> Callable[..., T]:
+        _model_caches.append(cached := lru_cache(size)(function))
+        return cached
+
+    return decorate
+
+
+def _free_models() -> None:
+    for cached in _model_caches:
+        cached.cache_clear()
+    frozen = gc.get_freeze_count()
+    gc.unfreeze()  # a network has reference cycles, and may have been frozen with the rest
+    release()
+    if frozen:
+        gc.freeze()
 
 
 def release() -> None:

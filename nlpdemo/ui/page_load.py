@@ -14,7 +14,7 @@ from nlpdemo.ui.classroom import share
 from nlpdemo.ui.classroom.tools import Tools
 from nlpdemo.ui.core import recovery
 from nlpdemo.ui.core.page import INTERNAL, Page, TabState, Visit
-from nlpdemo.ui.core.strings import Strings
+from nlpdemo.ui.core.strings import Strings, known_language
 from nlpdemo.ui.core.wiring import Data
 
 _LANGUAGE = "(navigator.language.toLowerCase().startsWith('zh') ? 'zh' : 'en')"
@@ -71,13 +71,13 @@ class PageLoad:
         if filled:
             yield wiring.no_change()
         else:
-            values = wiring.panel.components(wiring.panel.opening(_known(language)))
+            values = wiring.panel.components(wiring.panel.opening(known_language(language)))
             yield from wiring.refresh(
                 values | {self.page.visit: visit, self.page.language: language}
             )
 
     def arrive(self, visit: Visit, language: str, kept: str | None, request: gr.Request) -> Data:
-        language, given, notice = _known(language), Data(), ""
+        language, given, notice = known_language(language), Data(), ""
         for name in visit.tabs.keys() - {self.page.visit.value.open_tab}:
             visit.tabs.pop(name)  # opened in the moment before, and drawn from other inputs
         tab = None
@@ -120,7 +120,3 @@ class PageLoad:
         for name, own in self.tools.items():
             updates |= own.panel.components(own.frames(visit.tabs[name], t))
         return updates
-
-
-def _known(language: str) -> str:
-    return "zh" if language == "zh" else "en"

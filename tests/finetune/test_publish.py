@@ -203,6 +203,7 @@ def test_a_second_push_sends_only_the_model_and_leaves_no_part_of_the_first(hub)
     assert pushed.files.keys() == own | {"README.md", "students.csv"} and pushed.private
     assert pushed.files["README.md"].endswith(b"A note of the owner's.")
     publish.store._loaded.clear()  # as when the app is started again, with the same cache
+    publish.store._records.clear()
     assert first != answer(vectors, "me/x") == answer(vectors, "out")
 
 

@@ -101,7 +101,7 @@ def test_vectors_resume_to_the_same_weights(monkeypatch):
             raise error
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(vectors, "agreement", interrupt)
+        patch.setattr(vectors.vector_validation, "agreement", interrupt)
         run(vectors, f"{VECTORS} parts")
     run(vectors, f"{VECTORS} parts --resume")
     assert weights("parts") == weights("whole")

@@ -30,7 +30,7 @@ def test_the_space_is_the_whole_package_and_nothing_else(hub):
 
 def test_secrets_and_data_beside_the_code_stay_behind(tmp_path, monkeypatch):
     package = shutil.copytree(space_files.PACKAGE, tmp_path / "nlpdemo")
-    for name in ("pyproject.toml", "requirements.txt"):
+    for name in ("app.py", "pyproject.toml", "requirements.txt"):
         shutil.copy(ROOT / name, tmp_path)
     clean = space_files.space_files().keys()
     strays = ".env token .venv/lib/x.py samples/students.csv data/train.csv ui/.env"

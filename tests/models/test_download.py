@@ -19,6 +19,7 @@ def ask(hub):
 
     def entities():
         store._loaded.clear()
+        store._records.clear()
         return api.entities("Alice Smith went to Paris.", "me/tagger").entities
 
     return entities

@@ -101,6 +101,7 @@ def test_after_a_prefetch_the_hub_is_not_asked_again(hub, monkeypatch, with_head
 
     hub.requests.clear()
     store._loaded.clear()
+    store._records.clear()
     assert api.entities("abc").labels == ["GENE"]
     assert api.sentiment("good", "lstm").model == "me/lstm"
     assert hub.requests == []

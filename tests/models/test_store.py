@@ -11,7 +11,7 @@ from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED, VOCABULARIES, task_of
 from nlpdemo.models.tasks import TASKS
-from nlpdemo.runtime.memory import LruCache
+from nlpdemo.runtime.memory import LruCache, model_cache
 
 
 def test_many_threads_load_a_model_once(tmp_path):
@@ -47,6 +47,17 @@ def test_past_the_budget_the_least_recently_used_model_is_unloaded(tmp_path, mon
     third = use("third")
     assert second() is None and first() and third()
     assert use("second")() and first() is None
+
+
+def test_neither_a_manifest_nor_a_cached_result_decides_what_stays_loaded(tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "_loaded", LruCache(lambda: 1e8))
+    for name in "ab":
+        (tmp_path / name).mkdir()
+    entry = store.entry_for(tmp_path / "a")
+    model = weakref.ref(model_cache(1)(lambda network: network)(store.load(entry, Network)))
+    assert store.manifest(entry) is None and store.load(entry, Network) is model()
+    store.load(store.entry_for(tmp_path / "b"), Network)
+    assert model() is None
 
 
 def test_a_model_larger_than_the_budget_still_answers(monkeypatch):

@@ -171,7 +171,7 @@ def test_generation_stops_when_told_and_keeps_its_text(visit, monkeypatch):
     assert story.text_content() == written
 
 
-def test_a_written_token_opens_its_rivals_and_goes_on_from_the_one_chosen(visit):
+def test_a_written_token_opens_its_alternatives_and_goes_on_from_the_one_chosen(visit):
     visitor = visit("generation")
     visitor.click("Greedy")
     visitor["options"].click()

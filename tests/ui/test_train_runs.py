@@ -114,7 +114,7 @@ def test_a_loaded_run_is_shared_if_training_gives_it_and_otherwise_loaded(
 
 
 def test_a_zip_of_format_1_opens_and_has_code(screen, monkeypatch):
-    monkeypatch.chdir(Path(__file__).parents[1] / "experiments" / "format-1")
+    monkeypatch.chdir(Path(__file__).parents[1] / "topics" / "experiments" / "format-1")
     mine = act(screen("train").run(), own_files.load_model, "logistic.zip")
     assert by_code(mine).evaluation.confusion == shown(mine).evaluation.confusion
 
@@ -188,3 +188,15 @@ def test_a_link_with_an_impossible_place_does_not_crash(screen, place):
     theirs = screen("train").click(**place)
     assert ("must be" in theirs.outputs["notice"]) == ("stop_at" in place)
     assert "went wrong" not in theirs.outputs["notice"]
+
+
+def test_any_part_of_a_long_text_opens_under_a_sequence_model(screen):
+    text = " ".join(f"Room {i} was clean and the staff were kind to us." for i in range(12))
+    mine = screen("train", data="sample-reviews-en", model="cnn", epochs=1, attempt=text).run()
+    start, end = text.index("Room 7"), text.index(" Room 8")
+    opened = re.findall(
+        r'aria-expanded="true".*?<bdi>(.*?)</bdi>',
+        mine.click(start=start, end=end).results["working"],
+        re.DOTALL,
+    )
+    assert opened[-1] == text[start:end]

@@ -33,7 +33,7 @@ def spelling(name: str) -> str:
 
 
 def called(header: Sequence[str], names: Sequence[Sequence[str]]) -> list[int]:
-    """The columns that have a name of the best rank that any has."""
+    """The columns whose header is in the first group of `names` that matches any."""
     matches = ([i for i, cell in enumerate(header) if spelling(cell) in rank] for rank in names)
     return next(filter(None, matches), [])
 

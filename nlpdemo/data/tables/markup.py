@@ -4,6 +4,8 @@ import html
 import re
 from html.entities import html5
 
+from nlpdemo.text.sentences import filled_lines
+
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))*\s*/?"""
 _BLOCKS = "br|p|div|hr|li|ul|ol|h[1-6]|blockquote|table|tbody|tr|td|th|pre|html|body"
 _INLINE = "span|em|strong|font|sup|sub|small|mark|code|img|a|b|i|u"
@@ -30,7 +32,7 @@ def _plain(text: str) -> str:
     bare = _BLOCK.sub("\n", _TAG.sub("", unescaped))
     if bare == unescaped:
         return bare.strip()
-    return "\n".join(filter(None, map(str.strip, bare.split("\n"))))
+    return "\n".join(filled_lines(bare))
 
 
 def _unescaped(text: str) -> str:

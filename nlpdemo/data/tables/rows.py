@@ -57,7 +57,8 @@ def as_text(value: object) -> str:
         return ""
     nested = isinstance(value, list | dict)
     text = json.dumps(value, ensure_ascii=False, default=str) if nested else str(value)
-    return text if text.isascii() else text.encode(errors="replace").decode()  # half of an emoji
+    # JSON can hold half of an emoji, a lone surrogate, which UTF-8 cannot encode.
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def usual(widths: Iterable[int]) -> int:

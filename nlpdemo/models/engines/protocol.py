@@ -18,9 +18,9 @@ class Step:
     """More tokens for a decoder to read."""
 
     tokens: Tokens
-    cache: Any = None  # the keys and values of those before
-    read: int = 0  # how many those were
-    kept: int = 1  # logits are wanted after each of the last so many
+    cache: Any = None  # the key-value cache of the earlier tokens
+    read: int = 0  # how many tokens the cache covers
+    kept: int = 1  # logits are returned for this many of the last tokens
 
 
 class Engine(Protocol):

@@ -100,7 +100,7 @@ def _merge_runs(words: Passage) -> Passage:
 
 
 def _merge_sentences(sentences: list[Passage]) -> list[Passage]:
-    """A sentence that is said again, however much later."""
+    """Merge the repeats of a sentence, so that all its copies are left out together."""
     copies: dict[tuple[str, ...], list[Passage]] = {}
     for sentence in sentences:
         copies.setdefault(tuple(word.text.casefold() for word in sentence), []).append(sentence)

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import torch
 from sklearn.decomposition import PCA
 from torch import Tensor
 
+from nlpdemo.runtime.memory import model_cache
 from nlpdemo.text.segmentation import quick_words
 from nlpdemo.topics.classification.networks import EMBEDDING_SIZE
 from nlpdemo.topics.classification.sequence import SequenceClassifier
@@ -15,7 +15,7 @@ from nlpdemo.topics.classification.tokens import PADDING, SPECIAL_TOKENS, sequen
 from nlpdemo.topics.vectors.space import VectorSpace
 
 
-@lru_cache(4)
+@model_cache(4)
 def starting_vectors(space: VectorSpace) -> dict[str, Tensor]:
     """The vectors of those words that can be a token, cut down to the embedding's size."""
     size = min(EMBEDDING_SIZE, *space.vectors.shape)

@@ -13,6 +13,7 @@ from nlpdemo.models.folder import read_manifest
 from nlpdemo.models.tasks import (
     GENERATE,
 )
+from nlpdemo.runtime.memory import model_cache
 from nlpdemo.text.language import check_language, detect, detect_among
 from nlpdemo.topics.generation.ngram import LONGEST, MOST_TOKENS, SMOOTHINGS, Ngram
 from nlpdemo.topics.generation.protocol import LanguageModel
@@ -92,4 +93,4 @@ def _of_samples(n: int, smoothing: str) -> Ngram:
     return count_ngrams(sample_texts("en"), n, smoothing)
 
 
-_variant = lru_cache(8)(Ngram.variant)
+_variant = model_cache(8)(Ngram.variant)

@@ -15,7 +15,7 @@ from nlpdemo.ui.classroom.snippets import snippet
 from nlpdemo.ui.core.examples import examples
 from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.page import Fields, Shown, TabState
-from nlpdemo.ui.core.strings import Strings
+from nlpdemo.ui.core.strings import Strings, known_language
 from nlpdemo.ui.core.view import Context
 from nlpdemo.ui.core.wiring import UNQUEUED, Action, Data, Wiring
 
@@ -52,7 +52,7 @@ class Tools:
         clicks = [panel.frame[name].select for name in ("example_row", "lesson", "undo")]
         # Run as a second step: the click may also end an edit, whose run must not come last.
         wiring.run_after(gr.on(clicks, self.fill, **filling), _take_filled)
-        if panel.switch:
+        if panel.switch and panel.own_texts:
             switched = panel.fields[panel.switch].input(self.enter_view, **filling)
             wiring.run_after(switched, lambda _: True)
 
@@ -77,11 +77,18 @@ class Tools:
         """A text that is not on the screen stays out of the link: it may be long, or private."""
         self.panel.view(fields := shown.fields).check_shareable(fields)
         used = self.panel.uses(fields)
-        fields = {k: v for k, v in fields.items() if k in used or not self.panel.is_typed(k)}
+        fields = {k: v for k, v in fields.items() if k in used or self._is_setting(k, v)}
         return share.Shared(self.panel.tab, language, fields, shown.place)
 
+    def _is_setting(self, name: str, value: Any) -> bool:
+        """A hidden one that is out of its range would keep the link from opening."""
+        try:
+            return bool(self.panel.checked({name: value})) and not self.panel.is_typed(name)
+        except InputError:
+            return False
+
     def fill(self, data: Data, event: gr.EventData) -> Data:
-        """A click on an example, in the lesson or on a way back. Its fields then run the tab."""
+        """Handle a click on an example, a lesson step or an undo link. The tab then runs."""
         panel, undo = self.panel, self.wiring.undo
         state, now, t = self._visitor(data)
         context = Context(state, dict(event.picked))
@@ -103,7 +110,7 @@ class Tools:
 
     def _visitor(self, data: Data) -> tuple[TabState, Fields, Strings]:
         page = self.panel.page
-        t = Strings("zh" if data[page.language] == "zh" else "en")
+        t = Strings(known_language(data[page.language]))
         return data[page.visit].tabs[self.panel.tab], self.panel.sent(data), t
 
     def _move_lesson(self, context: Context, now: Fields, t: Strings) -> Fields:
@@ -120,7 +127,7 @@ class Tools:
         return self._in_use(self.panel.opening(t.language) | named, now) | named
 
     def _in_use(self, fields: Fields, now: Fields) -> Fields:
-        """Those of them that the view which they lead to reads or shows."""
+        """Keep only the fields that the resulting view shows."""
         used = self.panel.uses(now | fields)
         return {name: value for name, value in fields.items() if name in used}
 

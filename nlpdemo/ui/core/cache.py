@@ -3,11 +3,11 @@
 import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any, TypeVar
 
 from nlpdemo import settings
 from nlpdemo.runtime import progress
+from nlpdemo.runtime.memory import model_cache
 from nlpdemo.runtime.progress import Progress
 
 Result = TypeVar("Result")
@@ -38,6 +38,6 @@ def cached(function: Callable[..., Result], *arguments: Hashable) -> Result:
     return result
 
 
-@lru_cache(KEPT)
+@model_cache(KEPT)
 def _slot(*_: Hashable) -> _Slot:
     return _Slot()

@@ -4,6 +4,7 @@ import contextvars
 import queue
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -118,6 +119,7 @@ class Job:
         except _Stopped:
             pass
         except Exception as error:
+            traceback.clear_frames(error.__traceback__)  # their variables may hold a model
             self.error = error
         finally:
             lane.places.release()

@@ -28,6 +28,7 @@ class Panel:
     def __init__(self, page: Page, tab: str) -> None:
         self.page, self.tab, self.views = page, tab, views_of(tab)
         self.switch: str | None = None  # the field that chooses among the views
+        self.own_texts = False
         self.visibility = Visibility(tab)
         self._conditions: list[Condition] = []  # of the `shown_if` blocks that are open
         self._field_conditions: dict[str, list[Condition]] = {}
@@ -65,9 +66,10 @@ class Panel:
         self.fields[name], self._field_conditions[name] = component, list(self._conditions)
         return self._restricted(component)
 
-    def view_switch(self, name: str = "view") -> None:
-        self.switch = name
-        self.segments(name, list(self.views), runs=False)
+    def view_switch(self, name: str = "view", own_texts: bool = False) -> None:
+        """With `own_texts`, a view gets its text back when another's example has replaced it."""
+        self.switch, self.own_texts = name, own_texts
+        self.segments(name, list(self.views), runs=not own_texts)
 
     def own_controls(self) -> None:
         """The place for the fields that only one view has."""
@@ -106,7 +108,7 @@ class Panel:
         return view.form(**self.checked({name: fields[name] for name in view.inputs}))
 
     def uses(self, fields: Fields) -> set[str]:
-        """The fields that are in view. Examples, lessons and links leave the others alone."""
+        """The fields that are in view. Examples and lessons leave the others alone."""
         names = filter(None, [self.switch, *self.view(fields).inputs])
         return {x for x in names if all(holds(c, fields) for c in self._field_conditions[x])}
 

@@ -22,11 +22,12 @@ def tune() -> None:
 
 
 def models_loaded() -> None:
-    """What there is now will stay, so the collector need never look at it again."""
+    """Freeze the objects made at the start, so that later collections skip them."""
     gc.collect()
     gc.freeze()
 
 
 def job_ended() -> None:
-    if next(_jobs) % TIDY_EVERY == 0 and gc.get_freeze_count():  # before that, far longer
+    """Before the freeze, a collection would take too long."""
+    if next(_jobs) % TIDY_EVERY == 0 and gc.get_freeze_count():
         memory.release()

@@ -44,6 +44,11 @@ def _flatten(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, dict[str
             yield from _flatten(value, f"{prefix}{name}.")
 
 
+def known_language(sent: object) -> str:
+    """The interface's language, whatever the browser has sent for it."""
+    return "zh" if sent == "zh" else "en"
+
+
 @dataclass(frozen=True)
 class Strings:
     language: str

@@ -57,7 +57,8 @@ class Undo:
             here = self.panel.view(now | entry.setting) is self.panel.view(now)
             untouched = not any(self._is_own(name, now[name]) for name in entry.lost)
             if entry.by_another_view and here and untouched:
-                return self.bring_back(state, entry.number, now)
+                back = self.bring_back(state, entry.number, now)
+                return {name: value for name, value in back.items() if name in entry.lost}
         return {}
 
     def bring_back(self, state: TabState, number: Any, now: Fields) -> Fields:

@@ -58,11 +58,14 @@ class View:
     controls: Callable[[Any], None] | None = None  # lays out, on a `Panel`, the fields of its own
     writes: Collection[str] = ()  # the fields that `show` may set
 
-    # A link and the code hold the fields that were last drawn from, and the place in the result:
-    # what `Context.place` gave, these parts of the last click, and `place_of`.
-    places: Collection[str] = ()  # they also outlast a change of language
-    place_of: Callable[[Context], dict[str, Any]] = lambda _: {}  # where clicks add up
-    as_shown: Callable[[Fields, Context], Fields] = lambda fields, _: fields  # as for a drawn seed
+    # A link and the code hold the fields that were last drawn from, and the place in the result.
+    # The place has each answer of `Context.place`, and these parts of the last click.
+    places: Collection[str] = ()
+    # A view that remembers earlier clicks reports its place itself.
+    place_of: Callable[[Context], dict[str, Any]] = lambda _: {}
+    # This fills in what it takes to repeat the result, such as a seed that was drawn at random.
+    as_shown: Callable[[Fields, Context], Fields] = lambda fields, _: fields
+    # This raises an `InputError` if the result cannot go in a link.
     check_shareable: Callable[[Fields], None] = lambda _: None
 
     @property

@@ -18,7 +18,7 @@ from nlpdemo.ui.core import inbox
 from nlpdemo.ui.core.jobs import TICK_SECONDS, Job, Lane, Update
 from nlpdemo.ui.core.page import INTERNAL, Fields, Shown, TabState, Visit
 from nlpdemo.ui.core.panel import Panel
-from nlpdemo.ui.core.strings import Strings
+from nlpdemo.ui.core.strings import Strings, known_language
 from nlpdemo.ui.core.undo import Undo
 from nlpdemo.ui.core.view import Context
 
@@ -187,12 +187,12 @@ class Wiring:
         return {name: picked[name] for name in names if name in picked}
 
     def _replaces(self, action: Action) -> bool:
-        """Whether it fills fields from elsewhere, as an upload does. `show` only moves them on."""
+        """Whether the action overwrites the visitor's input, and so needs an undo entry."""
         return any(name in self.panel.fields for name in action.draws or ())
 
     def _draw(self, action: Action, data: Data, **situation: Any) -> Iterator[Data]:
         state: TabState = data[self.page.visit].tabs[self.panel.tab]
-        state.language = "zh" if data[self.page.language] == "zh" else "en"
+        state.language = known_language(data[self.page.language])
         state.drawn, sent = True, self.panel.sent(data)
 
         try:

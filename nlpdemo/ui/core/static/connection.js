@@ -1,5 +1,5 @@
 // Shows when the server is out of reach or wants a password again, and carries the visitor's
-// inputs over the reload that follows. ui/recovery.py keeps `nlpdemo.inputs` up to date, and
+// inputs over the reload that follows. ui/core/recovery.py keeps `nlpdemo.inputs` up to date, and
 // theme.py defines KEPT_INPUTS.
 const EVERY = 4000, PATIENCE = 10000; // milliseconds
 const root = document.documentElement, { app_id: server } = window.gradio_config;

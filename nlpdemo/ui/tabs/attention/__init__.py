@@ -2,19 +2,8 @@
 
 import gradio as gr
 
-from nlpdemo import api as api
-from nlpdemo import limits as limits
-from nlpdemo.errors import InputError as InputError
-from nlpdemo.text.language import model_language as model_language
 from nlpdemo.topics.attention import reading
-from nlpdemo.topics.attention.heads import Attention as Attention
-from nlpdemo.topics.attention.senses import senses as senses
-from nlpdemo.ui.core.cache import cached as cached
-from nlpdemo.ui.core.jobs import Update as Update
-from nlpdemo.ui.core.page import Fields as Fields
 from nlpdemo.ui.core.panel import Panel
-from nlpdemo.ui.core.panel import text_language as text_language
-from nlpdemo.ui.core.view import Context as Context
 from nlpdemo.ui.core.wiring import Wiring
 
 

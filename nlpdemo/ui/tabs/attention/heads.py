@@ -29,8 +29,7 @@ class Form:
 class Inspected:
     """The model runs once for a text. A click on another head or pair only draws again."""
 
-    form: Form | None = None
-    found: tuple[Attention, list[list[str]]] | None = None  # with a picture of each head
+    last: tuple[Form, Attention, list[list[str]]] | None = None  # with a picture of each head
     place: tuple[int, ...] = ()
 
 
@@ -41,15 +40,16 @@ def controls(panel: Panel) -> None:
 def show(form: Form, context: Context) -> Iterator[Update]:
     t, kept = context.t, context.kept(Inspected)
     text = limits.check_text(form.text, limits.MODEL_CHARACTERS)
-    if kept.found is None or kept.form != form:
+    last, chosen = kept.last, kept.place
+    if last is None or last[0] != form:
         language = model_language(text, text_language(form.language))
-        kept.found = cached(_look_inside, text, form.model, language)
-        kept.form, kept.place = form, kept.found[0].striking()
-    found, pictures = kept.found
-    choices = zip(PLACE, found.weights.shape, kept.place, strict=True)
+        last = (form, *cached(_look_inside, text, form.model, language))
+        chosen = last[1].striking()
+    _, found, pictures = last
+    choices = zip(PLACE, found.weights.shape, chosen, strict=True)
     place = {name: context.place(name, count, earlier) for name, count, earlier in choices}
-    kept.place = tuple(place.values())
-    pair = found.pair(*kept.place)
+    kept.last, kept.place = last, tuple(place.values())
+    pair = found.pair(*place.values())
     yield {
         "result": t.render("heads", found=found, pictures=pictures, **place),
         "working": t.render("head_working", found=found, pair=pair, most=SHOWN_NUMBERS, **place),

@@ -3,21 +3,15 @@
 import gradio as gr
 
 from nlpdemo import limits
-from nlpdemo.data.sources import SAMPLES as SAMPLES
 from nlpdemo.models.tasks import GENERATE
-from nlpdemo.topics.generation import beams as beams
-from nlpdemo.topics.generation import decoding as decoding
 from nlpdemo.topics.generation import ngram
-from nlpdemo.ui.core.jobs import Update as Update
-from nlpdemo.ui.core.page import Fields as Fields
 from nlpdemo.ui.core.panel import Panel
-from nlpdemo.ui.core.view import Context as Context
 from nlpdemo.ui.core.wiring import Wiring
 
 
 def build(panel: Panel) -> Wiring:
     with gr.Row(elem_classes="toolbar"):
-        panel.view_switch()
+        panel.view_switch(own_texts=True)
         panel.segments("model", GENERATE.models)
         panel.segments("strategy", ["sample", "greedy"])
     panel.main_text("prompt")

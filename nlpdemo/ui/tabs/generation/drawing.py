@@ -46,7 +46,7 @@ def _show(draw: Draw, form: Prompt, context: Context) -> Iterator[Update]:
             output: t.render(part[0], **part[1]) if isinstance(part, tuple) else part
             for output, part in parts.items()
         }
-        # Only after a yield, where a job that was replaced ends.
+        # A replaced job never returns from a yield, so it cannot overwrite what a newer one keeps.
         drawn |= {output: part for output, part in parts.items() if isinstance(part, tuple)}
         kept.form, kept.seed, kept.parts, blank = request.form, request.seed, drawn, {}
         kept.place = dict(request.place)

@@ -93,7 +93,7 @@ def _open(request: Request[Form], draft: Draft, at: Any) -> Generator[Parts, Non
     request.place |= {"begun": list(draft.begun) or None, "opened": opened}
     counts = request.counts(writer, upcoming, before)
     yield {"story": ("story", shown), "bars": ("bars", shown)} | counts
-    # Only after a yield, which a stopped job does not return from.
+    # A replaced job never returns from a yield, so it cannot overwrite what a newer one keeps.
     request.context.kept(LastDraft).draft = draft
     return shown
 

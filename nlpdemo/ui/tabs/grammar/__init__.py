@@ -2,17 +2,8 @@
 
 import gradio as gr
 
-from nlpdemo import api as api
 from nlpdemo.data.sources import sample_text
-from nlpdemo.models import store as store
-from nlpdemo.models.tasks import TAG_POS as TAG_POS
-from nlpdemo.topics.tagging import pos as pos
-from nlpdemo.topics.tagging.chunking import chunk as chunk
-from nlpdemo.topics.tagging.chunking import read_grammar as read_grammar
-from nlpdemo.ui.core.jobs import Update as Update
 from nlpdemo.ui.core.panel import Panel
-from nlpdemo.ui.core.panel import text_language as text_language
-from nlpdemo.ui.core.view import Context as Context
 from nlpdemo.ui.core.wiring import Wiring
 
 

@@ -13,6 +13,7 @@ def build(panel: Panel) -> Wiring:
     upload = panel.main_text("text", upload=True)
     panel.examples()
     panel.view_switch("read_as")
+    panel.own_controls()
     panel.output("file", pickable=False)
     panel.output("verdicts")
     panel.output("scoreboard")

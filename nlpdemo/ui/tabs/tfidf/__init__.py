@@ -4,19 +4,9 @@ import gradio as gr
 
 from nlpdemo import limits
 from nlpdemo.topics.tfidf import explore
-from nlpdemo.topics.tfidf.counting import BagOfWords as BagOfWords
-from nlpdemo.topics.tfidf.counting import TokenRules as TokenRules
-from nlpdemo.topics.tfidf.counting import bag_of_words as bag_of_words
 from nlpdemo.topics.tfidf.weighting import IDF, TF
-from nlpdemo.topics.tfidf.weighting import Scheme as Scheme
-from nlpdemo.topics.tfidf.weighting import TfIdf as TfIdf
-from nlpdemo.topics.tfidf.weighting import cosines as cosines
-from nlpdemo.topics.tfidf.weighting import weigh as weigh
-from nlpdemo.ui.core.jobs import Update as Update
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.uploads import IntoBox
-from nlpdemo.ui.core.uploads import note_about as note_about
-from nlpdemo.ui.core.view import Context as Context
 from nlpdemo.ui.core.wiring import Wiring
 
 

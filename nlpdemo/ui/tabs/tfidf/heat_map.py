@@ -33,16 +33,17 @@ class Form:
 class Counted:
     """Segmenting is the slow part, so a click or a new formula does not repeat it."""
 
-    documents: list[str] = field(default_factory=list)
-    bag: BagOfWords | None = None
+    last: tuple[list[str], BagOfWords] | None = None
     place: dict[str, Any] = field(default_factory=dict)  # the page of documents, and the cell
 
     def count(self, documents: list[str], rules: TokenRules) -> BagOfWords:
-        if self.bag is None or (self.documents, self.bag.rules) != (documents, rules):
-            self.bag = bag_of_words(documents, rules)
-        if self.documents != documents:
-            self.documents, self.place = documents, {"first": 0, "document": None, "term": None}
-        return self.bag
+        earlier, bag = self.last or (None, None)
+        if bag is None or (earlier, bag.rules) != (documents, rules):
+            bag = bag_of_words(documents, rules)
+        if earlier != documents:
+            self.place = {"first": 0, "document": None, "term": None}
+        self.last = (documents, bag)
+        return bag
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:

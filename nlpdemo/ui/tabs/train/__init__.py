@@ -16,9 +16,7 @@ from nlpdemo.topics.experiments.recipe import FEATURES, MODELS, NEURAL, Recipe
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.wiring import Action, Wiring
 from nlpdemo.ui.tabs.train import actions, own_files
-from nlpdemo.ui.tabs.train import sharing as sharing
 from nlpdemo.ui.tabs.train.bench import OWN
-from nlpdemo.ui.tabs.train.bench import Form as Form
 
 _TOGGLE_PASTING = "() => { document.getElementById('tab-train').toggleAttribute('data-pasting') }"
 _SAVE = "() => document.querySelector('#train-download a[download]')?.click()"

@@ -2,12 +2,8 @@
 
 import gradio as gr
 
-from nlpdemo import limits as limits
 from nlpdemo.topics.vectors.skip_gram import EPOCHS, MOST_NEGATIVES, WIDEST_WINDOW
-from nlpdemo.ui.core.jobs import Update as Update
-from nlpdemo.ui.core.page import Fields as Fields
 from nlpdemo.ui.core.panel import Panel
-from nlpdemo.ui.core.view import Context as Context
 from nlpdemo.ui.core.wiring import Wiring
 
 

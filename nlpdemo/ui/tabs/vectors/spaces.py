@@ -33,15 +33,14 @@ class Question(Training):
 class OwnVectors:
     """Training is seeded, so a run is kept for as long as its settings stay."""
 
-    settings: tuple[str, int, int] | None = None
-    run: skip_gram.Run | None = None
+    last: tuple[tuple[str, int, int], skip_gram.Run] | None = None
 
     def trained(self, form: Training) -> skip_gram.Run:
-        settings = (form.corpus, form.window, form.negatives)
-        if self.run is None or self.settings != settings:
+        settings, last = (form.corpus, form.window, form.negatives), self.last
+        if last is None or last[0] != settings:
             with off_turn():
-                self.run, self.settings = skip_gram.train(*settings), settings
-        return self.run
+                last = self.last = (settings, skip_gram.train(*settings))
+        return last[1]
 
 
 def word_boxes(panel: Panel, *names: str) -> None:

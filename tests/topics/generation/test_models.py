@@ -9,6 +9,8 @@ import transformers
 from hypothesis import given
 
 from nlpdemo import api
+from nlpdemo.models import store
+from nlpdemo.models.catalog import CATALOG
 from nlpdemo.topics.generation import beams, chatbot, loading
 from nlpdemo.topics.generation.surprise import score_text
 from tests.strategies import awkward_text
@@ -86,7 +88,8 @@ def test_the_scored_tokens_slice_the_text_in_order(model, text):
 def test_beam_search_equals_that_of_transformers():
     model = loading.choose("gpt2", "en").model
     prompt = torch.tensor([model.encode("The best way to learn is").ids])
-    expected = model.model.network.generate(
+    folder = store.locate(CATALOG["lm-gpt2-en"])
+    expected = transformers.AutoModelForCausalLM.from_pretrained(folder).generate(
         prompt,
         num_beams=3,
         num_return_sequences=3,
