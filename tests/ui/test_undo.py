@@ -50,7 +50,7 @@ def test_nothing_is_lost_to_every_example_and_step_in_a_row(screen, wirings, tab
 
 
 @pytest.mark.parametrize("tab", TABS)
-def test_the_apps_own_values_need_no_way_back(screen, tab):
+def test_the_apps_own_values_need_no_undo(screen, tab):
     shown = screen(tab)
     assert [click for click in clicks(tab) if ways_back(shown.fill(**click))] == []
 
