@@ -87,3 +87,8 @@ def test_the_chapters_are_named_in_order_and_a_view_shows_only_its_fields(visit)
     expect(row.first).to_have_text("分词")
     visitor.settle()
     assert dict(row.evaluate_all(titles))["sentiment"].startswith('"分类"')
+
+
+def test_on_a_phone_the_open_tab_stands_under_its_own_chapter(visit):
+    tab = visit("grammar", width=390).page.locator("[role=tab][data-tab-id=grammar]")
+    assert tab.evaluate("x => getComputedStyle(x, '::before').content").startswith('"Structure"')

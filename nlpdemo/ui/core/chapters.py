@@ -9,12 +9,12 @@ from nlpdemo.ui.core.strings import Strings
 
 def css(chapters: Mapping[str, Sequence[str]]) -> str:
     """Only the words. Their look is in static/base.css."""
-    every = [tab for tabs in chapters.values() for tab in tabs]
-    rules = [f"#tabs {{ --tabs: {len(every)}; }}"]
-    for (name, (first, *_)), language in product(chapters.items(), LANGUAGES):
+    rules = [f"#tabs {{ --tabs: {sum(map(len, chapters.values()))}; }}"]
+    for (name, tabs), language in product(chapters.items(), LANGUAGES):
         title = Strings(language)(f"common.chapters.{name}")
-        # On a phone the last tabs are in a menu, where they have no ids.
-        in_menu = f".overflow-dropdown > :nth-last-child({len(every) - every.index(first)})"
-        for tab in (f'[data-tab-id="{first}"]', in_menu):
+        # On a phone Gradio brings the open tab into the row, away from the rest of its chapter.
+        first, *later = ids = [f'[data-tab-id="{tab}"]' for tab in tabs]
+        apart = [f"{tab}:not({before} + *)" for before, tab in zip(ids, later, strict=False)]
+        for tab in (first, *apart):
             rules.append(f'#tabs {tab}:lang({language})::before {{ content: "{title}" / ""; }}')
     return "\n".join(rules)
