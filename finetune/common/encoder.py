@@ -17,7 +17,7 @@ from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import Manifest
-from nlpdemo.models.tasks import CLASSIFY, TAG_ENTITIES, Task
+from nlpdemo.models.tasks import CLASSIFY, FILL_MASK, TAG_ENTITIES, Task
 from nlpdemo.models.transformer import load_tokenizer, window
 from nlpdemo.text.normalisation import normalise
 
@@ -34,7 +34,8 @@ class Base:
     """A pretrained encoder's files, config and tokenizer."""
 
     def __init__(self, language: str, source: str | None = None) -> None:
-        entry = store.entry_for(source) if source else store.configured(f"bert-{language}")
+        usual = FILL_MASK.catalog_key("bert", language)
+        entry = store.entry_for(source) if source else store.configured(usual)
         if entry is None:
             raise InputError("unknown_base_model", name=source)
         self.entry: Entry = entry

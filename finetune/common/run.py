@@ -21,6 +21,7 @@ from nlpdemo.data.selection import Selection
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.folder import MANIFEST, Manifest, Score, model_files, write_manifest
+from nlpdemo.models.tasks import FILL_MASK
 from nlpdemo.settings import FLOAT32, data_folder, model_variables
 
 _RECORD = "settings.json"
@@ -164,5 +165,5 @@ def _adapted_base(args: argparse.Namespace) -> str | None:
         return None
     if args.base_model:
         return str(args.base_model)
-    entry = store.configured(f"bert-{args.language}")
+    entry = store.configured(FILL_MASK.catalog_key("bert", args.language))
     return str(entry.hub_id or entry.folder)

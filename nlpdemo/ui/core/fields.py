@@ -36,7 +36,6 @@ def check_value(name: str, field: Any, value: Any) -> Any:
         if not (rows_of(list, value) and all(len(x) == 3 and rows_of(cells, x) for x in value)):
             raise InputError("bad_field", name=name)
         limits.check_count(len(value), limits.RULES, "too_many_lines")
-    else:
-        if value is not None and type(value) not in _KINDS[type(field)]:
-            raise InputError("bad_field", name=name)
+    elif value is not None and type(value) not in _KINDS[type(field)]:
+        raise InputError("bad_field", name=name)
     return value

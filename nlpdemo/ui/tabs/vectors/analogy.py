@@ -25,7 +25,8 @@ def controls(panel: Panel) -> None:
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:
-    t, (space, words, about) = context.t, look_up(form, [form.b, form.a, form.c], context)
+    t = context.t
+    space, words, about = look_up(form, [form.b, form.a, form.c], context)
     b, a, c = words
     ranking = space.analogy(a, b, c, 6, form.exclude)
     found = [scored.word for scored in ranking.words]

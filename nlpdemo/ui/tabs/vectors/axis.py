@@ -29,10 +29,8 @@ def controls(panel: Panel) -> None:
 def show(form: Form, context: Context) -> Iterator[Update]:
     listed = split_list(limits.check_text(form.words, limits.MODEL_CHARACTERS))
     limits.check_count(len(listed), limits.MAP_WORDS, "too_many_words")
-    t, (space, words, about) = (
-        context.t,
-        look_up(form, [form.start, form.end, *(listed or [""])], context),
-    )
+    t = context.t
+    space, words, about = look_up(form, [form.start, form.end, *(listed or [""])], context)
     start, end, *others = words
     rows = space.along_axis(start, end, others)
     note = t("vectors.axis_note", start=start, end=end)

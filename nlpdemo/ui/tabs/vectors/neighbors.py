@@ -22,7 +22,8 @@ def controls(panel: Panel) -> None:
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:
-    t, (space, words, about) = context.t, look_up(form, [form.word], context)
+    t = context.t
+    space, words, about = look_up(form, [form.word], context)
     rows = space.neighbors(words[0], 10).words
     title = t("vectors.nearest", word=words[0])
     html = t.render("ranking", title=title, rows=rows, inputs=[], note=t("vectors.cosine"))

@@ -23,7 +23,8 @@ def controls(panel: Panel) -> None:
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:
-    t, (space, words, about) = context.t, look_up(form, [form.first, form.second], context)
+    t = context.t
+    space, words, about = look_up(form, [form.first, form.second], context)
     company = {word: [row.word for row in space.neighbors(word, 4).words] for word in words}
     html = t.render(
         "similarity",
