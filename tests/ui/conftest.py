@@ -166,6 +166,11 @@ class Visitor:
                 return self
         raise TimeoutError(self.pending)
 
+    def unfold(self, name="options"):
+        """Gradio fills in a fold's fields a frame after it shows them, over anything typed."""
+        self[name].click()
+        return self.settle()
+
     def box(self, name):
         return self[name].locator("textarea, input").first
 

@@ -59,7 +59,7 @@ def test_the_language_follows_the_browser_then_the_switch(visit):
 
 def test_tokens_and_a_dictionary_that_stays_with_its_visitor(visit):
     first, second = visit(), visit()
-    first["options"].click()
+    first.unfold()
     first.run(text="我在学词向量模型", dictionary="词向量")
     words = "[data-tokenizer=word] .chip"
     expect(first.page.locator(words)).to_have_text(["我", "在", "学", "词向量", "模型"])
@@ -75,7 +75,7 @@ def test_tfidf_cell_formula_and_search(visit):
     expect(working).to_contain_text("2 / 4.2574 = 0.4698")
     visitor["map"].locator("""[data-pick='{"document": 2, "term": "deep"}']""").click()
     expect(working).to_contain_text("ln((3 + 1) / (1 + 1)) + 1 = 1.6931")
-    visitor["options"].click()
+    visitor.unfold()
     visitor.click("Textbook: ln(N/df)")
     expect(working).to_contain_text("ln(3 / 1) = 1.0986")
     visitor.box("query").fill("great")
@@ -174,7 +174,7 @@ def test_generation_stops_when_told_and_keeps_its_text(visit, monkeypatch):
 def test_a_written_token_opens_its_alternatives_and_goes_on_from_the_one_chosen(visit):
     visitor = visit("generation")
     visitor.click("Greedy")
-    visitor["options"].click()
+    visitor.unfold()
     expect(visitor["story"]).to_contain_text(re.compile("40 new tokens.*Greedy", re.DOTALL))
     visitor.settle().run(prompt="The library opens at", length="6")
     expect(visitor["story"]).to_contain_text(re.compile("opens at the.*6 new tokens", re.DOTALL))
@@ -271,7 +271,7 @@ def test_a_click_shows_the_crfs_reasons_and_a_faulty_grammar_keeps_its_text(visi
     visitor.switch_to("中文")
     expect(visitor["result"]).to_contain_text("最优路径还定不下来")
     visitor.switch_to("English")
-    visitor.open("grammar")["options"].click()
+    visitor.open("grammar").unfold()
     visitor.run(rules="THING: <NOUN")
     expect(visitor["notice"]).to_contain_text("Line 1 of the grammar")
     expect(visitor.box("rules")).to_have_value("THING: <NOUN")

@@ -29,7 +29,7 @@ def test_a_lesson_is_taught_from_the_keyboard_in_either_language(visit):
 
 def test_a_link_restores_the_tab_inputs_language_and_story(visit, url):
     first = visit("generation", locale="zh-CN")
-    first["options"].click()
+    first.unfold()
     first.run(prompt="早餐 & <b>咖啡</b>", length="9")
     expect(first["story"]).to_contain_text("咖啡")
     story = first.settle()["story"].locator(".story").text_content()
@@ -149,7 +149,7 @@ def test_awkward_text_shows_as_typed_and_never_becomes_markup(visit):
     for tab, box in refusing.items():
         visitor.open(tab)["example-row"].locator("button").first.click()
         if not visitor.settle().box(box).is_visible():
-            visitor["options"].click()
+            visitor.unfold()
         visitor.run(**{box: "a:<s>{{7}}"})
         expect(visitor["notice"]).to_contain_text("{{7}}" if tab == "grammar" else "a:<s>{{7}}")
     assert visitor.page.locator(".output :is(img[src=x], s)").count() == 0

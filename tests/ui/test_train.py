@@ -72,7 +72,7 @@ def test_stop_keeps_the_best_model_and_looking_around_does_not_end_the_run(visit
     monkeypatch.setenv("NLPDEMO_TRAINING_SECONDS", "600")
     visitor = visit("train")
     visitor.click("LSTM")
-    visitor["options"].click()
+    visitor.unfold()
     expect(visitor["features"]).to_be_hidden()
     visitor.run()
     expect(visitor["result"].locator(".live")).to_be_visible()

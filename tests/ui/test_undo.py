@@ -111,7 +111,7 @@ def test_in_the_browser_after_an_example_a_lesson_and_an_upload(visit):
     expect(visitor["ranking"]).to_contain_text("no words besides the inputs")
     expect(visitor["epoch"]).to_be_visible()
 
-    visitor.open("grammar")["options"].click()
+    visitor.open("grammar").unfold()
     visitor.run(rules="THING: <ADJ> <NOUN>")
     visitor.settle().click("Lesson")
     visitor.click("Try it")

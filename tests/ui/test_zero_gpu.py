@@ -36,7 +36,7 @@ def test_the_app_starts_on_zero_gpu_from_the_cache_alone_and_outlives_a_refusal(
         assert lender.heard == ["/startup-report"]
         call_every_endpoint(url)
         visitor = visit("generation", at=url)
-        visitor["options"].click()
+        visitor.unfold()
         visitor.click("Fails: greedy loops")
         expect(visitor["story"]).to_contain_text(re.compile("shop.*40 new tokens", re.DOTALL))
         visitor.settle().run(length=str(zero_gpu.LONG + 1))

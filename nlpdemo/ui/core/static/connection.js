@@ -7,6 +7,10 @@ const tabs = () => [...document.querySelectorAll("#tabs > .tabitem")];
 const openTab = () => tabs().find((tab) => tab.checkVisibility());
 let interrupted = false; // a request has failed, so the page may never draw its answer
 
+// Gradio tells of a failed request only by a message of its own, in English.
+const toasts = () => [...document.querySelectorAll(".toast-body.error")].map((toast) => toast.textContent);
+const isInterrupted = () => (interrupted ||= toasts().some((text) => /Connection (Lost|errored out)/.test(text)));
+
 const show = (state) => {
   if (state === root.dataset.connection) return;
   root.dataset.connection = state;
@@ -23,7 +27,7 @@ const check = async () => {
   const touched = document.querySelectorAll("[data-touched]");
   try {
     const { app_id: answering } = await (await ask("app_id")).json();
-    if (answering === server && !interrupted) {
+    if (answering === server && !isInterrupted()) {
       delete root.dataset.connection;
       for (const tab of touched) delete tab.dataset.touched;
     } else if ((await ask("login_check")).status === 401) show("signed-out");
@@ -49,14 +53,9 @@ document.addEventListener("click", ({ target }) => {
   if (document.querySelector("#link-notice .calm")) root.toggleAttribute("data-noticed", true);
 });
 
-// Gradio tells of a failed request only by a message of its own, in English.
 new MutationObserver(() => {
-  const messages = [...document.querySelectorAll(".toast-body.error")].map((toast) => toast.textContent);
-  if (interrupted || !messages.length) return;
-  if (messages.some((text) => /Connection (Lost|errored out)/.test(text))) {
-    interrupted = true;
-    show("lost");
-  }
+  if (interrupted || !toasts().length) return;
+  if (isInterrupted()) show("lost");
   openTab()?.toggleAttribute("data-touched", true);
   check();
 }).observe(document.querySelector(".toast-wrap") ?? document.body, { childList: true, subtree: true });
@@ -64,7 +63,8 @@ new MutationObserver(() => {
 element.addEventListener("click", ({ target }) => target.matches("button") && location.reload());
 
 const keep = () => {
-  if (!root.dataset.connection) return;
+  // After such a message Gradio reloads the page by itself, perhaps before `check` has run.
+  if (!root.dataset.connection && !isInterrupted()) return;
   // Gradio stops reporting changes once it has lost the server, but typing goes on.
   const inputs = { ...nlpdemo.inputs };
   for (const id in inputs) {
