@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 from unittest import mock
 
 import numpy as np
@@ -14,7 +14,7 @@ from scipy.special import softmax
 from tqdm import tqdm
 
 from finetune.common import data
-from finetune.common.defaults import ENTITIES, REVIEWS
+from finetune.common.defaults import NEWS_ENTITIES, REVIEWS
 from finetune.common.flags import positive
 from finetune.common.splits import sample
 from nlpdemo import settings
@@ -24,7 +24,8 @@ from nlpdemo.models.catalog import CATALOG
 from nlpdemo.models.engines.protocol import Step
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.topics.classification.bert import BertClassifier
-from nlpdemo.topics.generation.gpt2 import Gpt2
+from nlpdemo.topics.generation.decoder import Decoder
+from nlpdemo.topics.generation.loading import load_language_model
 from nlpdemo.topics.tagging.bert import BertTagger
 
 Model = TypeVar("Model")
@@ -57,7 +58,7 @@ def sentiment(language: str, most: int) -> Iterator[Comparison]:
 
 def entities(language: str, most: int) -> Iterator[Comparison]:
     """A sentence agrees only if all its tags do."""
-    (splits,) = data.sentences(ENTITIES[language])
+    (splits,) = data.sentences(NEWS_ENTITIES[language])
     models = both(f"ner-bert-{language}", BertTagger)
     for row in sample(splits.test, most, 0):
         text = normalise(row.as_typed(language)[0]).text
@@ -66,10 +67,10 @@ def entities(language: str, most: int) -> Iterator[Comparison]:
         yield all(a.tag == b.tag for a, b in pairs), moved
 
 
-def generation(most: int) -> Iterator[Comparison]:
+def generation(key: str, source: str, most: int) -> Iterator[Comparison]:
     """The likeliest next token after each of a text's first tokens. All of them must agree."""
-    models = both("lm-gpt2-en", Gpt2)
-    for text in texts(["ag-news"], most):
+    models = cast(list[Decoder], both(key, load_language_model))
+    for text in texts([source], most):
         ids = models[0].encode(text).ids[:PROMPT_TOKENS]
         step = Step(ids, kept=len(ids))
         plain, fast = (softmax(model.model.advance(step)[0], axis=1) for model in models)
@@ -79,7 +80,8 @@ def generation(most: int) -> Iterator[Comparison]:
 MEASURES: dict[str, Callable[[int], Iterator[Comparison]]] = {
     **{f"sentiment-bert-{x}": partial(sentiment, x) for x in ("en", "zh")},
     **{f"ner-bert-{x}": partial(entities, x) for x in ("en", "zh")},
-    "lm-gpt2-en": generation,
+    "lm-gpt2-en": partial(generation, "lm-gpt2-en", "ag-news"),
+    "lm-bert-zh": partial(generation, "lm-bert-zh", "thucnews-titles"),
 }
 
 

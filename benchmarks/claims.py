@@ -7,18 +7,15 @@ if the data changes, and also if the words do. tests/test_claims.py has those th
 import argparse
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from finetune.common import data
+from finetune.common import data, prose
 from finetune.common.defaults import (
-    CORPORA,
-    ENTITIES,
-    EVERYDAY,
-    PROSE,
-    PROSE_CHARACTERS,
+    NEWS_ENTITIES,
     REVIEWS,
+    SENTIMENT,
     TREEBANKS,
 )
 from nlpdemo.cli import exit_on_error
@@ -62,7 +59,6 @@ def sst2() -> Iterator[Claim]:
     rows = sources.tables("sst2", data.FOUND)["train"].texts
     phrase = sum(bool(re.search(r"\bnot good\b", row)) for row in rows)
     negated = sum(bool(re.search(r"\bnot\b|n't\b", row)) for row in rows) / len(rows)
-    sentences = round(_outermost(rows), -3)
     yield Claim(
         "sentiment.toml",
         f"“not good” is in only {phrase} of the {len(rows):,} rows of SST-2",
@@ -71,17 +67,6 @@ def sst2() -> Iterator[Claim]:
     yield Claim(
         "sentiment.toml", f"{negated:.0%} of the rows have a “not”", f"n't 的占 {negated:.0%}"
     )
-    yield Claim("sentiment.toml", f"about {sentences:,} sentences", f"大约 {sentences:,} 个句子")
-
-
-def _outermost(rows: Iterable[str]) -> int:
-    """How many of the rows are not a phrase inside another row."""
-    phrases, count = set[tuple[str, ...]](), 0
-    for words in sorted((tuple(row.split()) for row in rows), key=len, reverse=True):
-        if words not in phrases:
-            count += 1
-            phrases |= {words[i:j] for j in range(len(words) + 1) for i in range(j)}
-    return count
 
 
 def reviews() -> Iterator[Claim]:
@@ -89,23 +74,16 @@ def reviews() -> Iterator[Claim]:
     commonest = max(Counter(labels).values()) / len(labels)
     yield Claim("train.toml", f"scores about {commonest:.0%}", f"能得约 {commonest:.0%}")
 
-    rows = {}
-    for language in ("en", "zh"):
-        *sets, everyday = data.reviews([*REVIEWS[language], EVERYDAY[language]])
-        rows[language] = len(everyday.train) + (real := sum(len(x.train) for x in sets))
-        words = ("learnt sentiment mostly from reviews", "主要是从评论里学的")
-        share = real / rows[language]
+    for language, names in SENTIMENT.items():
+        rows = sum(len(splits.train) for splits in data.reviews(names))
+        lstm, bert = (_rows_learnt(f"sentiment-{model}-{language}") for model in ("lstm", "bert"))
         yield Claim(
-            "sentiment.how.value", *words, share > 0.5, f"{share:.0%} of the {language} rows"
+            "sentiment.budget",
+            "the LSTM learnt from every training row, and BERT from a sample",
+            "LSTM 用了全部训练数据，BERT 只用了其中一部分",
+            bert < lstm == rows,
+            f"the LSTM had {lstm:,} and BERT {bert:,} of {rows:,}",
         )
-    lstm, bert = (_rows_learnt(f"sentiment-{model}-zh") for model in ("lstm", "bert"))
-    yield Claim(
-        "sentiment.budget",
-        "the LSTM learnt from every training row, and the Chinese BERT from a sample",
-        "LSTM 用了全部训练数据，中文 BERT 只用了其中一部分",
-        bert < lstm == rows["zh"],
-        f"the LSTM had {lstm:,} and BERT {bert:,} of {rows['zh']:,}",
-    )
 
 
 def _rows_learnt(key: str) -> int:
@@ -114,10 +92,10 @@ def _rows_learnt(key: str) -> int:
 
 
 def entities() -> Iterator[Claim]:
-    news = {x: [row for s in data.sentences(ENTITIES[x]) for row in s.train] for x in ENTITIES}
+    news = {x: data.sentences(names)[0].train for x, names in NEWS_ENTITIES.items()}
     names = [row.as_typed("en")[0][a:b] for row in news["en"] for _, a, b in row.spans("en")]
     capitalised = sum(name != name.lower() for name in names) / len(names)
-    words = ("Nearly every name in the news that it learnt from had a capital", "几乎都是大写开头")
+    words = ("nearly every name in the news that it learnt from had a capital", "几乎都是大写开头")
     yield Claim("entities.toml", *words, capitalised > 0.98, f"{capitalised:.2%} have one")
 
     pairs = (pair for row in news["en"] for pair in pairwise([*row.tags, "O"]))
@@ -147,18 +125,19 @@ def treebank() -> Iterator[Claim]:
     yield Claim("grammar.how.value", *words, share > 0.25, f"{share:.0%} of the time")
 
 
-def prose() -> Iterator[Claim]:
-    sets = data.prose(PROSE["zh"], data.FOUND, PROSE_CHARACTERS)
-    sizes = {splits.name: sum(len(row.text) for row in splits.train) for splits in sets}
-    share = sum(sizes[name] for name in REVIEWS["zh"]) / sum(sizes.values())
+def language_models() -> Iterator[Claim]:
     for model in ("ngram", "lstm", "gpt2"):
+        made = read_manifest(SHIPPED / f"lm-{model}-zh")
+        assert made
+        sets = data.reviews([name for name in made.training["data"] if name in REVIEWS["zh"]])
+        share = sum(len(row.text) for s in sets for row in s.train) / made.training["tokens"]
         words = ("mostly reviews, with some Wikipedia", "以商品和酒店评论为主，另有维基百科")
-        true = share > 0.5 and sizes["wiki-zh"] > 0
+        true = share > 0.5 and "wiki-zh" in made.training["data"]
         yield Claim(f"generation.about.lm-{model}-zh", *words, true, f"{share:.0%} is reviews")
 
 
 def wikipedia() -> Iterator[Claim]:
-    paragraphs = [paragraph.lower() for paragraph in data.passages(CORPORA["en"])]
+    paragraphs = [paragraph.lower() for paragraph in prose.lines("wiki-en")["train"]]
 
     def company(word: str, *kinds: str) -> list[int]:
         """How many of its uses have, within ten words, one of each kind's words."""
@@ -175,17 +154,16 @@ def wikipedia() -> Iterator[Claim]:
     words = ("Money, the commoner one in the training text", "这个意思在语料里更常见")
     yield Claim("vectors.toml", *words, money > river, f"{money:,} uses against {river:,}")
 
-    counts = [company(job, "she her hers", "he him his") for job in ("nurse", "engineer")]
-    nurse, engineer = (she / (she + he) for she, he in counts)
+    counts = [company(job, "she her hers", "he him his") for job in ("nurse", "doctor")]
+    nurse, doctor = (she / (she + he) for she, he in counts)
     words = ("who was written about in which job", "语料里怎样写男女的职业")
-    evidence = (
-        f"{nurse:.0%} of the pronouns near “nurse” are female, {engineer:.0%} near “engineer”"
-    )
-    yield Claim("vectors.toml", *words, nurse > 2 * engineer, evidence)
+    evidence = f"{nurse:.0%} of the pronouns near “nurse” are female, {doctor:.0%} near “doctor”"
+    yield Claim("vectors.toml", *words, nurse > 2 * doctor, evidence)
 
 
 CHECKS: dict[str, Callable[[], Iterator[Claim]]] = {
-    check.__name__: check for check in (sst2, reviews, entities, treebank, prose, wikipedia)
+    check.__name__: check
+    for check in (sst2, reviews, entities, treebank, language_models, wikipedia)
 }
 
 

@@ -4,9 +4,17 @@ import argparse
 import os
 from collections.abc import Sequence
 
-from finetune.common import data, scoring
+from finetune.common import data, prose, scoring
 from finetune.common.card import notes, record_scores
-from finetune.common.defaults import ENTITIES, EVERYDAY, PROSE, PROSE_CHARACTERS, REVIEWS, TREEBANKS
+from finetune.common.defaults import (
+    ENTITIES,
+    NEWS_ENTITIES,
+    PROSE_CHARACTERS,
+    REVIEWS,
+    SCORED_PROSE,
+    SENTIMENT,
+    TREEBANKS,
+)
 from finetune.common.flags import positive
 from nlpdemo import settings
 from nlpdemo.cli import exit_on_error
@@ -15,27 +23,30 @@ from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.models.folder import Score, read_scores
 
 _HOTEL, _WAIMAI, _SHOPPING = REVIEWS["zh"]
-TARGETS = {
+TARGETS: dict[str, dict[str, float]] = {
     "vectors-en": {"analogy-google": 0.55, "wordsim353": 0.68},
     "vectors-zh": {"analogy-ca-translated": 0.65, "wordsim297-zh": 0.62},
+    "glove-en": {},
+    "glove-zh": {},
     "sentiment-lstm-en": {"sst2": 0.83},
-    "sentiment-bert-en": {"sst2": 0.90},
+    "sentiment-bert-en": {"sst2": 0.90, "dynasent": 0.60, "tweeteval-sentiment": 0.66},
     "sentiment-lstm-zh": {_HOTEL: 0.87, _WAIMAI: 0.88, _SHOPPING: 0.91},
-    "sentiment-bert-zh": {_HOTEL: 0.90, _WAIMAI: 0.90, _SHOPPING: 0.93},
+    "sentiment-bert-zh": {_HOTEL: 0.90, _WAIMAI: 0.90, _SHOPPING: 0.93, "smp2020-ewect": 0.80},
     "ner-lookup-en": {},
     "ner-hmm-en": {"conll2003": 0.72},
     "ner-crf-en": {"conll2003": 0.81},
-    "ner-bert-en": {"conll2003": 0.90},
+    "ner-bert-en": {"conll2003": 0.90, "wnut17": 0.58},
     "ner-lookup-zh": {},
     "ner-hmm-zh": {"msra-ner": 0.50},
     "ner-crf-zh": {"msra-ner": 0.83},
-    "ner-bert-zh": {"msra-ner": 0.91},
+    "ner-bert-zh": {"msra-ner": 0.92, "cluener2020": 0.78, "weibo-ner": 0.68},
     "pos-en": {"ud-english-ewt": 0.93},
     "pos-zh": {},
     # Each neural model must have a lower perplexity than the trigram, and aims at 20% lower.
     "lm-ngram-zh": {},
     "lm-lstm-zh": {},
     "lm-gpt2-zh": {},
+    "lm-bert-zh": {"stories-zh": 25, "lcsts": 25},
 }
 
 
@@ -44,18 +55,25 @@ def measure(key: str, most: int | None, baseline_rows: int | None = None) -> lis
     os.environ.pop(settings.model_variable(key), None)
     match key.split("-"):
         case ["sentiment", model, language]:
-            reviews = data.reviews([*REVIEWS[language], EVERYDAY[language]])
+            reviews = data.reviews(SENTIMENT[language])
             return scoring.sentiment(model, language, reviews, most, baseline_rows)
         case ["ner", model, language]:
-            return scoring.ner(model, language, data.sentences(ENTITIES[language]), most)
+            names = (ENTITIES if model == "bert" else NEWS_ENTITIES)[language]
+            return scoring.ner(model, language, data.sentences(names), most)
         case ["pos", language]:
             (name,) = TREEBANKS[language]
             return [scoring.pos("default", language, name, data.treebank_parts(name)["test"], most)]
         case ["lm", model, language]:
-            prose = data.prose(PROSE[language], data.FOUND, PROSE_CHARACTERS)
-            return scoring.generation(model, language, prose, most)
+            texts = prose.split(SCORED_PROSE, data.FOUND, PROSE_CHARACTERS)
+            return scoring.generation(model, language, texts, most)
+        case ["glove", language]:
+            return scoring.vectors("glove", language, most)
         case _:
             return scoring.vectors("skip-gram", key[-2:], most)
+
+
+def is_missed(score: Score, target: float) -> bool:
+    return score.value > target if score.metric == "perplexity" else score.value < target
 
 
 def table(results: dict[str, list[Score]]) -> str:
@@ -63,7 +81,7 @@ def table(results: dict[str, list[Score]]) -> str:
     for key, scores in results.items():
         for score in scores:
             target = TARGETS[key].get(score.dataset)
-            goal = "" if target is None else f"{target:.2f}{' (missed)' * (score.value < target)}"
+            goal = "" if target is None else f"{target:.2f}{' (missed)' * is_missed(score, target)}"
             cells = [
                 f"{CATALOG[key].name} ({key[-2:]})",
                 f"{score.dataset} ({score.split})",

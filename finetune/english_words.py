@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from finetune.common import data
+from finetune.common import prose
 from nlpdemo.cli import exit_on_error
 from nlpdemo.text.line_breaks import ENGLISH_WORDS
 
@@ -13,7 +13,7 @@ WORDS = 50_000
 def main() -> None:
     """A word that is more often written with a hyphen, as "well-being" is, is left out."""
     counts = Counter[str]()
-    for passage in data.passages(["wiki-en"]):
+    for passage in prose.lines("wiki-en")["train"]:
         counts.update(re.findall(r"\b[a-z]+(?:-[a-z]+)*\b", passage.lower()))
     closed_up = {word: word.replace("-", "") for word in counts if "-" in word}
     joined = {closed for word, closed in closed_up.items() if counts[word] > counts[closed]}

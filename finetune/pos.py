@@ -29,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = flags.parser("pos", __doc__)
     parser.add_argument("--model", choices=CLASSIC, default="crf")
     flags.add_crf_flags(parser)
-    args = run.start(parser, argv, TREEBANKS)
+    args = run.start(parser, argv, lambda args: TREEBANKS[args.language])
 
     sets = data.treebanks(args.data)
     data.introduce(sets, args.language)

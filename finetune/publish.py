@@ -47,7 +47,7 @@ def shortfalls(folder: Path) -> list[str]:
         f"On {score.dataset} its {score.metric} is {score.value:.2%}, and {name} gets {theirs:.2%}."
         for score in read_scores(folder)
         for key, name in _BASELINES.items()
-        if key in score.details and score.value < (theirs := score.details[key]["accuracy"])
+        if key in score.details and score.value < (theirs := score.details[key][score.metric])
     ]
 
 

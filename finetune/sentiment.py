@@ -1,4 +1,4 @@
-"""Train a BiLSTM or a BERT to tell positive from negative, or any other classes of text."""
+"""Train a BiLSTM or a BERT to tell positive, neutral and negative apart, or any other classes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 from transformers import set_seed
 
 from finetune.common import data, flags, run, scoring
-from finetune.common.defaults import EVERYDAY, REVIEWS
+from finetune.common.defaults import SENTIMENT
 from finetune.common.splits import sample
 from finetune.methods import bert_classifier, lstm_classifier
 
@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     add = parser.add_argument_group("LSTM").add_argument
     add("--vectors", metavar="ID_OR_DIR", help="start from these word vectors, not the app's")
     add("--batch-rows", type=flags.positive, metavar="N", help="at most N rows in a batch")
-    args = run.start(parser, argv, {x: [*REVIEWS[x], EVERYDAY[x]] for x in REVIEWS})
+    args = run.start(parser, argv, lambda args: SENTIMENT[args.language])
     set_seed(args.seed)
 
     sets = data.reviews(args.data, args.selection)

@@ -1,33 +1,45 @@
-"""Train word vectors by skip-gram with negative sampling."""
+"""Train word vectors, by skip-gram with negative sampling or by GloVe."""
 
 import argparse
 import random
-from collections.abc import Sequence
-from itertools import islice, pairwise
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from gensim.models import Word2Vec
+from sklearn.decomposition import PCA
 from tqdm import tqdm
 
-from finetune.common import data, flags, run, scoring
+from finetune.common import data, flags, prose, run, scoring
 from finetune.common.defaults import CORPORA
 from finetune.common.encoder import Base
 from finetune.common.splits import sample
-from finetune.methods import vector_blend, vector_validation
+from finetune.methods import (
+    glove,
+    phrases,
+    skip_gram,
+    subword_vectors,
+    vector_blend,
+    vector_validation,
+)
 from nlpdemo.data import classroom, sources
 from nlpdemo.data.leakage import marks
 from nlpdemo.data.registry import REGISTRY
 from nlpdemo.data.selection import Selection
 from nlpdemo.errors import InputError
+from nlpdemo.models import store
 from nlpdemo.models.folder import Manifest
+from nlpdemo.models.tasks import EMBED
 from nlpdemo.text.segmentation import jieba_dictionary, terms
-from nlpdemo.topics.vectors.storage import Matrix, unit, write_vectors
+from nlpdemo.topics.vectors.cooccurrence import write_counts
+from nlpdemo.topics.vectors.storage import Matrix, centre, unit, write_vectors
 
 TINY_CORPUS = 1_000_000  # words
-LEARNING_RATE = 0.04
-LOSS_LINES = 1000
-NOISE = 0.01  # in ρ on a few hundred pairs. A tie goes to the later epoch, whose steps were finer
+COUNTED_WORDS = 8000  # whose co-occurrence counts are kept, for the page to show
+LEAST_COUNT = 3  # that is kept. Most are smaller, and tell little
+COMPOUND_WEIGHT = 0.15  # "world's" and "well-known" can be built from their pieces
+
+Trained = tuple[list[str], Matrix, dict[str, Any], dict[str, Any]]  # and its config and its curves
 
 
 def passages(args: argparse.Namespace) -> list[str]:
@@ -35,7 +47,8 @@ def passages(args: argparse.Namespace) -> list[str]:
 
     So none of those rows is read, nor its copy in another of the published labelled sets.
     """
-    lines = data.passages(args.data, args.selection)
+    texts, repeats = prose.passages(args.data, args.selection), CORPORA[args.language]
+    lines = [line for name, own in texts.items() for line in own * repeats.get(name, 1)]
     named = [REGISTRY[name] for name in args.data if name in REGISTRY]
     if not any(source.kind == "labelled" and not source.sample for source in named):
         return lines
@@ -46,7 +59,7 @@ def passages(args: argparse.Namespace) -> list[str]:
 
 
 def write_corpus(args: argparse.Namespace) -> Path:
-    """Segment once into a file that gensim reads at full speed, in a shuffled order."""
+    """Segment once into a file that is read at full speed, in a shuffled order."""
     path: Path = args.checkpoints / "corpus.txt"
     if not path.exists():
         lines = sample(passages(args), args.max_samples, args.seed)
@@ -60,124 +73,106 @@ def write_corpus(args: argparse.Namespace) -> Path:
     return path
 
 
-def new_model(corpus: Path, args: argparse.Namespace) -> Word2Vec:
-    with corpus.open(encoding="utf-8") as lines:
-        size = sum(len(line.split()) for line in lines)
-    if size < 2:
-        raise InputError("too_few_rows", name=" ".join(args.data))
-    tiny = size < TINY_CORPUS
-    if tiny:
-        print(f"Warning: the corpus is tiny ({size:,} words). Useful vectors take millions.")
-    model = Word2Vec(
-        sg=1,
-        vector_size=args.dimensions,
-        window=6,
-        negative=8,
-        # Skipping frequent words and dropping rare ones would leave nothing of a tiny corpus.
-        sample=0 if tiny else 3e-5,
-        min_count=1 if tiny else 5,
-        max_final_vocab=2 * args.vocabulary,
-        seed=args.seed,
-        workers=args.workers,
-    )
-    model.build_vocab(corpus_file=str(corpus))
-    return model
+def commonest(counts: Mapping[str, int], size: int, language: str) -> list[str]:
+    """Chinese Wikipedia is thick with transliterated names and thin on everyday words.
 
-
-def chosen_rows(model: Word2Vec, count: int, language: str) -> list[int]:
-    """The commonest words. Chinese Wikipedia is thick with transliterated names and thin on
-    everyday words, so there jieba's dictionary has a say in what counts as common."""
-    words = model.wv.index_to_key
-    weights = np.array([model.wv.get_vecattr(word, "count") for word in words], float)
-    if language == "zh":
-        known = jieba_dictionary().frequencies
-        weights *= (np.array([known.get(word, 0) for word in words]) + 20) ** 0.7
-    return sorted(np.argsort(-weights, kind="stable")[:count].tolist())
-
-
-def centre(vectors: Matrix) -> Matrix:
-    """Remove the direction that all words share, so that unrelated ones have a cosine near 0."""
-    return unit(unit(vectors) - unit(vectors).mean(axis=0))
-
-
-def loss(model: Word2Vec, corpus: Path) -> float:
-    """The mean of −ln σ(word · neighbour) − Σ ln σ(−word · random word), on the first lines.
-
-    gensim's own figure is a float32 sum, which stops growing on a large corpus.
+    So there jieba's dictionary has a say in what counts as common.
     """
-    row, draw = model.wv.key_to_index, np.random.default_rng(0)
-    kept = model.wv.expandos["sample_int"] / 2**32  # training skips most of the commonest words
-    with corpus.open(encoding="utf-8") as file:
-        lines = [[row[w] for w in line.split() if w in row] for line in islice(file, LOSS_LINES)]
-    thinned = ([word for word in line if draw.random() < kept[word]] for line in lines)
-    pairs = np.array([pair for line in thinned for pair in pairwise(line)][:10_000] or [(0, 0)])
-    chances = draw.integers(model.cum_table[-1], size=(len(pairs), model.negative))
-    others = np.hstack([pairs[:, 1:], model.cum_table.searchsorted(chances)])  # (pairs, 1 + k)
-    scores = np.einsum("pd,pkd->pk", model.wv.vectors[pairs[:, 0]], model.syn1neg[others])
-    scores[:, 0] *= -1
-    return round(float(np.logaddexp(0, scores).sum(axis=1).mean()), 4)
+    known = jieba_dictionary().frequencies if language == "zh" else {}
+
+    def weight(word: str) -> float:
+        plain = 1 if word.isalpha() else 0 if word[0] in "@#" else COMPOUND_WEIGHT
+        return float(counts[word] * (known.get(word, 0) + 20) ** 0.7 * plain)
+
+    kept = set(sorted(counts, key=weight, reverse=True)[:size])
+    return sorted(kept, key=lambda word: (-counts[word], word))
 
 
-def train(args: argparse.Namespace) -> tuple[Word2Vec, Matrix]:
-    """Run the epochs. Returns the model and the vectors of the epoch that validated best."""
-    corpus, checkpoint = write_corpus(args), args.checkpoints / "word2vec"
-    pairs = vector_validation.pairs(args.language)
-    if checkpoint.exists():
-        model = Word2Vec.load(str(checkpoint))
-    else:
-        model = new_model(corpus, args)
-        model.losses, model.agreements = [], []  # each point is [epoch, value]
-    rates = np.linspace(LEARNING_RATE, 1e-4, args.epochs + 1)
-    for epoch in tqdm(range(len(model.losses), args.epochs), "Epochs"):
-        model.train(
-            corpus_file=str(corpus),
-            total_words=model.corpus_total_words,
-            epochs=1,
-            start_alpha=rates[epoch],
-            end_alpha=rates[epoch + 1],
-        )
-        vectors = model.wv.vectors.copy()
-        commonest = slice(args.vocabulary)
-        words = model.wv.index_to_key[commonest]
-        score = vector_validation.agreement(words, centre(vectors[commonest]), pairs)
-        tqdm.write(f"Epoch {epoch + 1}: validation ρ {score}")
-        if score is None or all(score > earlier - NOISE for _, earlier in model.agreements):
-            model.best = vectors
-        model.losses.append([epoch + 1, loss(model, corpus)])
-        model.agreements += [] if score is None else [[epoch + 1, score]]
-        with (partial := checkpoint.with_suffix(".partial")).open("wb") as file:
-            model.save(file)  # given a name instead, gensim spreads a large model over files
-        partial.replace(checkpoint)
-    return model, model.best
+def by_skip_gram(corpus: Path, counts: Mapping[str, int], args: argparse.Namespace) -> Trained:
+    model, vectors = skip_gram.train(corpus, args, tiny=sum(counts.values()) < TINY_CORPUS)
+    words = commonest({x: counts[x] for x in model.wv.index_to_key}, args.vocabulary, args.language)
+    vectors = centre(vectors[[model.wv.key_to_index[word] for word in words]])
+    return words, vectors, {}, {"training_loss": model.losses, "validation_rho": model.agreements}
+
+
+def by_glove(corpus: Path, counts: Mapping[str, int], args: argparse.Namespace) -> Trained:
+    words = commonest(counts, args.vocabulary, args.language)
+    table = glove.cooccurrences(glove.numbered(corpus, words), len(words))
+    if not table.nnz:
+        raise InputError("too_few_rows", name=" ".join(args.data))
+    tiny = sum(counts.values()) < TINY_CORPUS
+    write_counts(args.draft, table, COUNTED_WORDS, glove.WINDOW, 1 if tiny else LEAST_COUNT)
+    vectors, losses = glove.fit(table, args)
+    vectors = centre(vectors)
+    if not tiny:  # the two strongest directions tell how common a word is, not what it means
+        strongest = PCA(2, random_state=0).fit(vectors).components_
+        vectors = unit(vectors - vectors @ strongest.T @ strongest)
+    rho = vector_validation.agreement(words, vectors, vector_validation.pairs(args.language))
+    print(f"Validation ρ {rho}")
+    return words, vectors, {"window": glove.WINDOW}, {"training_loss": losses}
+
+
+TRAINERS = {"skip-gram": by_skip_gram, "glove": by_glove}
+DEFAULTS = {
+    "skip-gram": {"dimensions": 192, "vocabulary": 64_000, "epochs": 5},
+    "glove": {"dimensions": 128, "vocabulary": 32_000, "epochs": 12},
+}
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = flags.parser("vectors", __doc__)
     add = parser.add_argument
-    add("--dimensions", type=flags.positive, default=256)
-    add("--vocabulary", type=flags.positive, default=30_000, help="words to keep")
+    add("--model", choices=EMBED.models, default="skip-gram")
+    add("--dimensions", type=flags.positive, help="default: 192, and 128 for GloVe")
+    add("--vocabulary", type=flags.positive, help="words to keep: 64,000, and 32,000 for GloVe")
     add("--workers", type=flags.positive, default=1, help="more is faster, but not repeatable")
     add("--blend-bert", action="store_true", help="join with BERT's vectors")
-    parser.set_defaults(epochs=6)
-    args = run.start(parser, argv, CORPORA)
+    add("--blend-gpt2", action="store_true", help="in English, join with GPT-2's")
+    add("--bf16", action="store_true", help="BERT is faster, on hardware that has bfloat16")
+    parser.set_defaults(**DEFAULTS[parser.parse_args(argv).model])
+    args = run.start(parser, argv, lambda args: CORPORA[args.language])
+    if args.blend_gpt2 and args.language != "en":
+        parser.error("--blend-gpt2 is for --language en")
     if not run.is_writer():
         return  # gensim has threads of its own, and no use for torchrun's processes
     base = Base(args.language) if args.blend_bert else None
 
-    model, vectors = train(args)
-    rows = chosen_rows(model, args.vocabulary, args.language)
-    words, vectors = [model.wv.index_to_key[row] for row in rows], centre(vectors[rows])
-    blend = {}
-    if base:
-        bert = vector_blend.bert_vectors(words, base)
-        weight, vectors = vector_blend.best_blend(words, vectors, bert, args.language)
-        blend = {"blend": base.entry.hub_id or base.entry.name, "blend_weight": weight}
-    write_vectors(args.draft, words, vectors)
+    counts = glove.word_counts(corpus := write_corpus(args))
+    if counts.total() < 2:
+        raise InputError("too_few_rows", name=" ".join(args.data))
+    if counts.total() < TINY_CORPUS:
+        print(
+            f"Warning: the corpus is tiny ({counts.total():,} words). Useful vectors take millions."
+        )
+    words, vectors, config, curves = TRAINERS[args.model](corpus, counts, args)
+    others = {base.entry: vector_blend.from_bert(words, vectors, base, args)} if base else {}
+    if args.blend_gpt2:
+        gpt2 = store.configured("lm-gpt2-en")
+        others[gpt2] = vector_blend.from_gpt2(words, vectors, store.locate(gpt2))
+    if others:
+        uses = [counts[word] for word in words]
+        weight, vectors = vector_blend.best_blend(
+            words, vectors, [*others.values()], uses, args.language
+        )
+        names = (entry.hub_id or entry.name for entry in others)
+        config |= dict(zip(("blend", "second_blend"), names, strict=False), blend_weight=weight)
+    ngrams, ngram_vectors = subword_vectors.fit(words, vectors)
     example = next((word for word in words[len(words) // 50 :] if word.isalpha()), words[0])
-    config = {"words": len(vectors), "dimensions": vectors.shape[1], "example": example}
-    curves = {"training_loss": model.losses, "validation_rho": model.agreements}
-    training = run.provenance(args, tokens=model.corpus_total_words, **curves)
-    manifest = Manifest("vectors", "skip-gram", args.language, config | blend, training)
+    if args.model == "skip-gram" and counts.total() >= TINY_CORPUS:
+        joint = "" if args.language == "zh" else " "
+        pairs, estimated = phrases.fit(glove.numbered(corpus, words), words, vectors, joint)
+        words, vectors = words + pairs, np.vstack([vectors, estimated])
+        config["phrases"] = len(pairs)
+    write_vectors(args.draft, words, vectors, (ngrams, ngram_vectors))
+    config |= {
+        "words": len(words) - config.get("phrases", 0),
+        "dimensions": vectors.shape[1],
+        "example": example,
+    }
+    training = run.provenance(args, tokens=counts.total(), **curves)
+    manifest = Manifest(
+        EMBED.name, args.model, args.language, config | {"ngrams": len(ngrams)}, training
+    )
     run.finish(args, manifest, lambda folder: scoring.vectors(folder, args.language))
 
 

@@ -23,7 +23,7 @@ from nlpdemo.text.language import check_language, model_language
 from nlpdemo.topics.attention import masked_lm, reading
 from nlpdemo.topics.attention.heads import Attention
 from nlpdemo.topics.attention.masked_lm import Fillings
-from nlpdemo.topics.classification.sentiment import Verdict, judge
+from nlpdemo.topics.classification.sentiment import Verdict, judge, sentiment_language
 from nlpdemo.topics.experiments import exports, training
 from nlpdemo.topics.experiments.corpus import Corpus
 from nlpdemo.topics.experiments.recipe import Recipe
@@ -98,7 +98,10 @@ def similarity(a: str, b: str, language: str | None = None, model: Source = "ski
 def neighbors(
     word: str, top: int = 10, language: str | None = None, model: Source = "skip-gram"
 ) -> Ranking:
-    """The words whose vectors point most nearly the same way."""
+    """The words whose vectors point most nearly the same way, by "skip-gram" or "glove".
+
+    A word outside the vocabulary is built from its pieces, which `.pieces` then lists.
+    """
     return space_for([word], model, language).neighbors(word, top)
 
 
@@ -116,13 +119,16 @@ def analogy(
     return space_for([a, b, c], model, language).analogy(a, b, c, top, exclude_inputs)
 
 
-def sentiment(text: str, model: Source = "bert", language: str | None = None) -> Verdict:
-    """Positive or negative, by "bert" or "lstm". All of the text is read.
+def sentiment(
+    text: str, model: Source = "bert", language: str | None = None, neutral: bool = True
+) -> Verdict:
+    """Positive, neutral or negative, by "bert" or "lstm". All of the text is read.
 
-    A model of your own answers with its own labels.
+    `neutral=False` forces a choice between the other two. A model of your own has its own labels.
     """
     text = limits.check_text(text, limits.MODEL_CHARACTERS)
-    return judge(text, model, model_language(text, language))
+    limits.check_flags(neutral=neutral)
+    return judge(text, model, sentiment_language(text, language), neutral)
 
 
 def entities(text: str, model: Source = "bert", language: str | None = None) -> Entities:
@@ -141,7 +147,7 @@ def parts_of_speech(
 
 def generate(
     prompt: str,
-    model: Source = "gpt2",
+    model: Source = loading.BEST,
     max_new_tokens: int = 40,
     temperature: float = 1.0,
     top_k: int = 50,
@@ -150,8 +156,9 @@ def generate(
     no_repeat_ngram: int = 0,
     language: str | None = None,
 ) -> Generation:
-    """Continue a prompt with the "gpt2", "lstm" or "ngram" of its language.
+    """Continue a prompt with its language's "best" model, or its "gpt2", "lstm" or "ngram".
 
+    The best is GPT-2 in English, and in Chinese "bert", which was taught to write left to right.
     A temperature of 0 is greedy, and a `top_k` of 0 keeps every token.
     """
     prompt = limits.check_text(prompt, limits.MODEL_CHARACTERS)
@@ -162,7 +169,7 @@ def generate(
 
 
 def next_tokens(
-    prompt: str, top: int = 10, model: Source = "gpt2", language: str | None = None
+    prompt: str, top: int = 10, model: Source = loading.BEST, language: str | None = None
 ) -> NextTokens:
     """The likeliest next tokens, with the model's own probabilities."""
     prompt = limits.check_text(prompt, limits.MODEL_CHARACTERS)
@@ -172,7 +179,7 @@ def next_tokens(
 
 
 def surprise(
-    text: str, model: Source = "gpt2", language: str | None = None, whole: bool = False
+    text: str, model: Source = loading.BEST, language: str | None = None, whole: bool = False
 ) -> Surprise:
     """How likely the model finds each token, and the perplexity. `whole` also scores the ending."""
     text = limits.check_text(text, limits.MODEL_CHARACTERS)

@@ -8,6 +8,7 @@ from nlpdemo.errors import InputError
 
 MODEL_PREFIX = "NLPDEMO_MODEL_"
 FLOAT32 = "NLPDEMO_FLOAT32"
+BLOCKLIST = "NLPDEMO_BLOCKLIST"
 PASSWORD = "NLPDEMO_PASSWORD"
 HUB = "NLPDEMO_HUB"
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
@@ -72,10 +73,19 @@ def own_lessons() -> dict[str, Path]:
 
 def float32() -> bool:
     """Whether every network runs as plain `transformers` would run it."""
-    typed = os.environ.get(FLOAT32, "")
+    return _switch(FLOAT32, default=False)
+
+
+def blocklist() -> bool:
+    """Whether models are kept from showing words that are unfit for a classroom."""
+    return _switch(BLOCKLIST, default=True)
+
+
+def _switch(variable: str, default: bool) -> bool:
+    typed = os.environ.get(variable, "")
     if typed not in ("", "0", "1"):
-        raise InputError("bad_switch_setting", variable=FLOAT32)
-    return typed == "1"
+        raise InputError("bad_switch_setting", variable=variable)
+    return typed == "1" if typed else default
 
 
 def cores() -> int:

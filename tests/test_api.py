@@ -75,7 +75,7 @@ def test_a_language_with_no_model_gets_a_message(function, text):
 def test_a_chinese_prompt_goes_to_the_chinese_model(function, prompt):
     options = {"seed": 1} if function is api.generate else {}
     result = function(prompt, **options)
-    assert result == function(prompt, model=SHIPPED / "lm-gpt2-zh", **options)
+    assert result == function(prompt, model=SHIPPED / "lm-bert-zh", **options)
     assert bool(result.trimmed_tokens) == (len(prompt) > 127)
 
 

@@ -51,7 +51,7 @@ def test_the_script_fails_when_the_data_or_the_words_disagree(monkeypatch, tmp_p
     rows = "".join(f"film {i} is not good,negative\nfilm {i} is good,positive\n" for i in range(9))
     (tmp_path / "sst2" / "train.csv").write_text(f"text,label\n{rows}", "utf-8")
     monkeypatch.setenv("NLPDEMO_DATA_DIR", str(tmp_path))
-    with pytest.raises(SystemExit, match="at fault: 3"):
+    with pytest.raises(SystemExit, match="at fault: 2"):
         claims.main(["--only", "sst2"])
     assert "does not say ““not good” is in only 9 of the 18 rows" in capsys.readouterr().out
     assert "is not so" in Claim("sentiment.toml", "SST-2", "SST-2", true=False).fault()
@@ -60,8 +60,7 @@ def test_the_script_fails_when_the_data_or_the_words_disagree(monkeypatch, tmp_p
 
 def test_both_english_sentiment_models_learnt_from_sst2():
     says("sentiment.toml", "SST-2, which both learnt from", "两个模型都学过 SST-2")
-    assert "sst2" in trained_on("sentiment-lstm-en")
-    assert "sst-2" in CATALOG["sentiment-bert-en"].hub_id
+    assert all("sst2" in trained_on(f"sentiment-{model}-en") for model in ("lstm", "bert"))
     says("sentiment.toml", "LSTM also had over a thousand negated", "另外学了一千多个否定句")
     negated = {x.text.rstrip(".!") for x in compose("en") if re.search(r"\bnot\b|n't", x.text)}
     assert "everyday-en" in trained_on("sentiment-lstm-en") and 1000 < len(negated) < 2000
@@ -87,14 +86,19 @@ def test_the_models_learnt_from_the_kinds_of_text_that_the_page_names():
     says("entities.how.value", "learnt from news", "的新闻")
     for model in ("lookup", "hmm", "crf"):
         assert trained_on(f"ner-{model}-en") == ["conll2003"]
-        assert trained_on(f"ner-{model}-zh") == trained_on("ner-bert-zh") == ["msra-ner"]
+        assert trained_on(f"ner-{model}-zh") == ["msra-ner"]
     says("grammar.how.value", "trained on web text", "在网络文本上训练")
     assert trained_on("pos-en") == ["ud-english-ewt"]
-    says("vectors.about.english", "words of Wikipedia.", "维基百科语料")
-    assert trained_on("vectors-en") == ["wiki-en"]
-    says("vectors.about.chinese", "words of Wikipedia and reviews.", "维基百科和评论语料")
-    wikipedia, *others = trained_on("vectors-zh")
-    assert wikipedia == "wiki-zh" and others and set(others) <= set(REVIEWS["zh"])
+    says("entities.how.value", "BERT also learnt from social media", "还学过社交媒体")
+    assert "wnut17" in trained_on("ner-bert-en") and "weibo-ner" in trained_on("ner-bert-zh")
+    says(
+        "vectors.about.english", "Wikipedia, news, posts and everyday", "维基百科、新闻、帖子和日常"
+    )
+    assert {"wiki-en", "cnn-dailymail", "tweeteval-sentiment"} < set(trained_on("vectors-en"))
+    says("vectors.about.chinese", "fiction, news, posts and reviews", "小说、新闻、微博和评论")
+    assert {"novels-zh", "lcsts", "smp2020-ewect", REVIEWS["zh"][2]} < set(trained_on("vectors-zh"))
+    says("vectors.how.value", "Both methods read the same text", "同一份语料")
+    assert all(trained_on(f"vectors-{x}") == trained_on(f"glove-{x}") for x in ("en", "zh"))
 
 
 def test_the_chinese_language_models_read_one_corpus_by_character():
@@ -177,7 +181,7 @@ def test_the_readmes_quote_the_recorded_scores():
         f"{score(key):.2f}" for key in ("sentiment-bert-en", "ner-bert-en", "ner-bert-zh")
     )
     low, _, high = sorted(f"{score('sentiment-bert-zh', name):.2f}" for name in REVIEWS["zh"])
-    perplexities = [f"{score(f'lm-{model}-zh'):.0f}" for model in ("ngram", "lstm", "gpt2")]
+    perplexities = [f"{score('lm-bert-zh', name):.0f}" for name in ("stories-zh", "lcsts")]
     for name, opening in [("README.md", "On held-out data"), ("README.zh-CN.md", "在未参与训练")]:
         paragraph = (ROOT / name).read_text("utf-8").partition(opening)[2].partition("docs/")[0]
         figures = re.findall(r"(?<![\w.-])\d+(?:\.\d+)?", paragraph, re.ASCII)

@@ -29,7 +29,9 @@ def test_the_wheel_holds_every_file_and_serves_the_app_from_elsewhere(tmp_path):
         [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, source],
         check=True,
     )
-    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+    (built,) = tmp_path.glob("*.whl")
+    assert built.stat().st_size < 100_000_000  # PyPI's limit
+    with zipfile.ZipFile(built) as wheel:
         assert wanted - set(wheel.namelist()) == set()
         wheel.extractall(installed := tmp_path / "installed")
 

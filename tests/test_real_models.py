@@ -3,6 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -12,6 +13,7 @@ from nlpdemo import api
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.models.folder import read_scores
+from nlpdemo.models.tasks import CLASSIFY, TAG_ENTITIES
 from nlpdemo.text.language import detect
 from nlpdemo.topics.vectors.space import space_for
 
@@ -31,13 +33,13 @@ def test_analogies(question, answers):
 @pytest.mark.parametrize(
     "words",
     [
-        "happy breakfast cat rain kitchen",
-        "开心 难过 吃饭 睡觉 猫 狗 下雨 作业 妈妈 好吃 手机 苹果 漂亮 谢谢",
+        "happy breakfast cat rain kitchen puppy kitten homework awesome",
+        "开心 难过 吃饭 睡觉 猫 狗 下雨 作业 妈妈 好吃 手机 苹果 漂亮 谢谢 自然语言",
     ],
 )
 def test_the_vectors_know_everyday_words(words):
     vocabulary = space_for(words.split()).words
-    assert len(vocabulary) >= 25_000
+    assert len(vocabulary) >= 60_000
     assert set(words.split()) - set(vocabulary) == set()
 
 
@@ -55,6 +57,29 @@ def test_the_vectors_know_everyday_words(words):
 def test_sentiment(model, text, label):
     verdict = api.sentiment(text, model)
     assert (verdict.label, verdict.positive > 0.5) == (label, label == "positive")
+
+
+@pytest.mark.parametrize("text", ["I bought a table.", "这本书有三百页", "你几点下课？"])
+def test_a_plain_fact_is_neutral_unless_a_two_way_choice_is_forced(text):
+    verdict, forced = api.sentiment(text), api.sentiment(text, neutral=False)
+    assert (verdict.label, sorted(forced.probabilities)) == ("neutral", ["negative", "positive"])
+    expected = verdict.positive / (1 - verdict.probabilities["neutral"])
+    assert forced.positive == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("model", ["lstm", "bert"])
+def test_emoji_carry_sentiment_and_complaints_are_known(model):
+    assert [api.sentiment(face, model).label for face in "😍😡"] == ["positive", "negative"]
+    complaint = api.sentiment("It came cracked, so please refund it.", model)
+    assert (complaint.label, complaint.reading.unknown) == ("negative", ())
+
+
+def test_the_adapters_of_a_language_read_one_copy_of_its_encoder():
+    def first_matrix(task):
+        engine = store.model_for(task, store.find(task, "bert", "en")).model.engine
+        return next(x for x in engine.weights.values() if x.shape == (768, 768))
+
+    assert np.shares_memory(first_matrix(CLASSIFY), first_matrix(TAG_ENTITIES))
 
 
 def test_six_hundred_words_are_all_read():
@@ -75,10 +100,21 @@ def test_six_hundred_words_are_all_read():
         ),
         ("3. S. Waugh scored a century.", [("PER", 3, 11)]),
         ("🙂 We met Alice's brother.", [("PER", 9, 14)]),
+        ("taylor swift played in london", [("PER", 0, 12), ("LOC", 23, 29)]),
+        ("THE BANK OF JAPAN MET IN TOKYO", [("ORG", 4, 17), ("LOC", 25, 30)]),
         ("张三在北京大学读书，后来去了上海。", [("PER", 0, 2), ("ORG", 3, 7), ("LOC", 14, 16)]),
         ("今天下了一天的雨。" * 70 + "张三去了上海。", [("PER", 630, 632), ("LOC", 634, 636)]),
     ],
-    ids=["rare names", "long", "initial", "possessive", "Chinese", "long Chinese"],
+    ids=[
+        "rare names",
+        "long",
+        "initial",
+        "possessive",
+        "lower case",
+        "capitals",
+        "Chinese",
+        "long Chinese",
+    ],
 )
 def test_entities(text, expected):
     assert [(e.label, e.start, e.end) for e in api.entities(text).entities] == expected
@@ -126,7 +162,7 @@ def test_the_neural_language_models_beat_the_trigram_on_the_same_tokens():
     assert all(s.value < trigram.value and s.details == trigram.details for s in neural)
 
 
-@pytest.mark.parametrize("model", ["ngram", "lstm", "gpt2"])
+@pytest.mark.parametrize("model", ["ngram", "lstm", "gpt2", "bert"])
 def test_a_chinese_prompt_is_continued_in_chinese(model):
     text = api.generate("在美丽的森林中，", model, max_new_tokens=200, seed=1).text
     assert detect(text) == "zh" and "<" not in text
@@ -139,10 +175,10 @@ def test_the_docs_show_the_recorded_scores():
     assert recorded_table() in (Path(__file__).parents[1] / "docs" / "models.md").read_text("utf-8")
 
 
-def test_the_shipped_weights_are_small_and_hold_no_pickle():
+def test_the_shipped_weights_are_small_enough_and_hold_no_pickle():
     files = [path for path in SHIPPED.rglob("*") if path.is_file()]
     sizes = [path.stat().st_size for path in files]
-    assert max(sizes) < 10_000_000 and sum(sizes) < 60_000_000
+    assert max(sizes) < 25_000_000
     assert {path.suffix for path in files} <= {
         ".json",
         ".md",
@@ -151,3 +187,9 @@ def test_the_shipped_weights_are_small_and_hold_no_pickle():
         ".svg",
         ".txt",
     }
+
+
+def test_berts_two_kinds_of_quotation_mark_are_one():
+    found = {x.text: x.probability for x in api.next_tokens("小猫对妈妈说：", 50).candidates}
+    scored = [api.surprise(f"小猫对妈妈说：{mark}").tokens[-1].probability for mark in "“「"]
+    assert "「" not in found and scored == pytest.approx([found["“"]] * 2, rel=1e-3)

@@ -1,7 +1,9 @@
 """A model folder's card, written from its manifest and scores so that the three always agree."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import EvalResult, ModelCardData
 
@@ -15,6 +17,11 @@ _WHAT = {
     "skip-gram": (
         "Trained by skip-gram with negative sampling: {words:,} words, {dimensions} dimensions. "
         "The vectors are centred, and stored as one signed byte a number. Words are lower-cased."
+    ),
+    "glove": (
+        "GloVe, fitted to how often each pair of {words:,} words came within {window} words of "
+        "each other: {dimensions} dimensions. The vectors are centred, rid of their two strongest "
+        "directions, and stored as one signed byte a number. Words are lower-cased."
     ),
     "lstm": (
         "A bidirectional LSTM with max-pooling, {vocabulary_size:,} tokens and {hidden_size} "
@@ -37,12 +44,42 @@ _WHAT = {
         "weights are left by its L1 penalty."
     ),
     "lora": "A LoRA adapter on `{base_model}`.",
+    "generation lora": (
+        "A LoRA adapter that makes `{base_model}` write from left to right. Each next character "
+        "is predicted at a `[MASK]` that sees only the text before it, {context} characters at "
+        "most. It knows {vocabulary_size:,} characters."
+    ),
     "merged": "`{base_model}`, with a LoRA adapter trained on it and merged into its weights.",
     "full": "`{base_model}`, with every weight fine-tuned.",
 }
-_BLEND = (
-    "These are not pure skip-gram vectors. Each is joined with the word's mean-pooled layer 8 of "
-    "`{blend}`, and the pair is reduced by PCA."
+# Each of these is said of a model whose config has the key.
+_FEATURES = {
+    "blend": (
+        "These vectors are not pure. Each is joined with what `{blend}` knows of the word, and "
+        "the whole is reduced by PCA."
+    ),
+    "second_blend": "What `{second_blend}` knows of it is joined with it too.",
+    "phrases": (
+        "{phrases:,} fixed pairs of words follow them. Their vectors are estimated from the words "
+        "around them, and they are never given as an answer."
+    ),
+    "ngrams": (
+        "A word outside the vocabulary is added up from known words inside it, and from "
+        "{ngrams:,} character n-grams that were fitted to the word vectors by ridge regression."
+    ),
+    "truecases": (
+        "It expects a sentence that is all in one case to be respelt first, with each word as "
+        "the vocabulary has it. The nlpdemo package does that."
+    ),
+    "names_emoji": "It expects each emoji as its Unicode name in brackets, as nlpdemo gives it.",
+}
+_CALIBRATED = (
+    "Its last layer was divided by {temperature}, the temperature that best calibrates it on "
+    "validation data."
+)
+_CONTINUED = (
+    "It went on from an earlier adapter, which had read {tokens:,} tokens of {sources}, and was "
+    "made by:\n\n```\n{command}\n```"
 )
 _CURVES = {
     "training_loss": "training loss",
@@ -51,11 +88,11 @@ _CURVES = {
 }
 _METRICS = {
     "accuracy": "accuracy",
+    "mean recall": "recall",
     "span F1": "f1",
     "Spearman ρ": "spearmanr",
     "perplexity": "perplexity",
 }
-_LIBRARIES = {"lora": "peft", "transformer": "transformers"}
 _LANGUAGES = {"en": "English", "zh": "Chinese", "other": "Other-language"}
 
 
@@ -90,7 +127,7 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
     kind = manifest.architecture
     if kind == "transformer":
         kind = {"lora": "merged", "full": "full", None: "gpt2"}[config.get("method")]
-    kind = "generation lstm" if (manifest.task, kind) == ("generation", "lstm") else kind
+    kind = own if (own := f"{manifest.task} {kind}") in _WHAT else kind
     kind = "saved" if "recipe" in training else kind
     base = {"base_model": Path(config["base_model"]).name} if _has_local_base(manifest) else {}
     amounts = [f"{training[unit]:,} {unit}" for unit in ("tokens", "rows") if unit in training]
@@ -98,10 +135,10 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         f"---\n{_metadata(manifest, scores, title).to_yaml()}\n---",
         f"# {title}",
         _WHAT[kind].format(**config | base, kind=manifest.architecture),
-        _BLEND.format(**config) if "blend" in config else "",
+        *(text.format(**config) for key, text in _FEATURES.items() if _has(manifest, key)),
         f"Labels: {', '.join(f'`{x}`' for x in config['labels'])}." if "labels" in config else "",
         "## Use",
-        "" if manifest.architecture in _LIBRARIES else "This needs the nlpdemo package.",
+        "" if snippets.library(manifest) else "This needs the nlpdemo package.",
         f"```python\n{snippets.snippet(manifest)}\n```",
         "## Scores",
         score_table(scores) if scores else "Not scored on test data.",
@@ -114,12 +151,24 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         f"The weights are those of step {training['best_step']:,}, where validation loss was least."
         if "best_step" in training
         else "",
+        _CALIBRATED.format(**training) if "temperature" in training else "",
+        *_earlier_stages(training),
         training.get("note", ""),
         "## Limits",
         f"{TASKS[manifest.task].limits} It is for text like its data, and carries that "
         "data's biases. It was made for teaching, and its scores are from a single run.",
     ]
     return "\n\n".join(filter(None, sections)) + "\n"
+
+
+def _earlier_stages(training: dict[str, Any]) -> Iterator[str]:
+    while training := training.get("continues", {}):
+        yield _CONTINUED.format(**training, sources=", ".join(f"`{x}`" for x in training["data"]))
+
+
+def _has(manifest: Manifest, feature: str) -> bool:
+    """An n-gram language model has a count of n-grams too, which is another thing."""
+    return bool(manifest.config.get(feature)) and manifest.architecture != "ngram"
 
 
 def score_table(scores: list[Score]) -> str:
@@ -140,11 +189,17 @@ def notes(score: Score) -> str:
         fine = f"; Penn tags {details['fine']:.3f}" if "fine" in details else ""
         return f"{details['of_those']:.3f} on the {details['cut_alike']:.1%} cut alike{fine}"
     if "precision" in details:
-        return f"precision {details['precision']:.3f}, recall {details['recall']:.3f}"
+        cases = ("as_written", "lower_case", "capitals")
+        recased = ", ".join(
+            f"{x.replace('_', ' ')} {details[x]:.3f}" for x in cases if x in details
+        )
+        found = f"precision {details['precision']:.3f}, recall {details['recall']:.3f}"
+        return f"{found}; on a sample, {recased}" if recased else found
     baselines = {"majority": "majority", "tfidf": "TF-IDF"}
-    return ", ".join(
-        f"{v} {details[k]['accuracy']:.3f}" for k, v in baselines.items() if k in details
-    )
+    beside = [f"{v} {details[k][score.metric]:.3f}" for k, v in baselines.items() if k in details]
+    if "calibration_error" in details:
+        beside.append(f"calibration error {details['calibration_error']:.3f}")
+    return ", ".join(beside)
 
 
 def _metadata(manifest: Manifest, scores: list[Score], title: str) -> ModelCardData:
@@ -166,7 +221,7 @@ def _metadata(manifest: Manifest, scores: list[Score], title: str) -> ModelCardD
     base = manifest.config.get("base_model") or manifest.config.get("blend")
     return ModelCardData(
         language=manifest.language if manifest.language != "other" else None,
-        library_name=_LIBRARIES.get(manifest.architecture, "nlpdemo"),
+        library_name=snippets.library(manifest) or "nlpdemo",
         pipeline_tag=task,
         base_model=base if base and settings.HUB_ID.fullmatch(base) else None,
         datasets=list(dict.fromkeys(filter(None, map(_hub_id, manifest.training["data"])))) or None,
@@ -192,7 +247,8 @@ def _hub_id(name: str) -> str | None:
 
 def _credit(name: str, terms: str | None) -> str:
     if name in REGISTRY:
-        return f"- `{name}`: {REGISTRY[name].credit}. Terms: {REGISTRY[name].terms}."
+        known = REGISTRY[name]
+        return f"- `{name}`: {known.credit}. Terms: {known.terms}. {known.splits}".strip()
     if "/" in name:
         link = f"[`{name}`](https://huggingface.co/datasets/{name})"
         return f"- {link} on the Hub. Terms: {terms or 'those on its own card'}."

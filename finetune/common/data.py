@@ -1,14 +1,14 @@
 """What `--data` names, read as the rows that each script learns from."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
+from dataclasses import replace
 from pathlib import Path
 
 from finetune import everyday
+from finetune.common import weak_labels
 from finetune.common.defaults import EVERYDAY
-from finetune.common.splits import Row, Splits, short_name, three_ways, without_overlap
+from finetune.common.splits import Row, Splits, three_ways, without_overlap
 from nlpdemo import settings
 from nlpdemo.data import files, hub, sources
 from nlpdemo.data.annotations import read_annotations
@@ -18,23 +18,20 @@ from nlpdemo.data.examples import Review, Sentence
 from nlpdemo.data.registry import REGISTRY
 from nlpdemo.data.selection import Selection
 from nlpdemo.data.tables import skips
-from nlpdemo.data.tables.grids import SUFFIXES
 from nlpdemo.data.tables.labels import one_spelling
-from nlpdemo.data.tables.table import Table, read_table
+from nlpdemo.data.tables.table import Table
 from nlpdemo.errors import InputError
 from nlpdemo.text.language import LANGUAGES, detect_among
 from nlpdemo.topics.classification.protocol import POLAR
 
 FOUND = Selection()  # the columns are found by their names
 
-_NOT_PROSE = re.compile(r"[\d（）()·《》、]|(?<=[^\x00-\x7f])[A-Za-z]+")
-
 # A source whose labels are just one of these pairs is about sentiment, and can join other such.
 _POLAR_PAIRS = [POLAR, ("0", "1"), ("-1", "1"), ("neg", "pos"), ("负面", "正面"), ("差评", "好评")]
 
 
 def reviews(names: Sequence[str], selection: Selection = FOUND) -> list[Splits[Review]]:
-    read = {name: _review_parts(name, selection) for name in names}
+    read = {name: review_parts(name, selection) for name in names}
     every_part = [rows for parts in read.values() for rows in parts.values()]
     labels = iter(one_spelling([row.label for rows in every_part for row in rows]))  # across files
     for rows in every_part:
@@ -58,57 +55,6 @@ def treebank_parts(name: str) -> dict[str, list[Sentence]]:
     return {split: read_conllu(file) for split, file in sources.split_files(path).items()}
 
 
-def passages(names: Sequence[str], selection: Selection = FOUND) -> list[str]:
-    """Running text. Labelled sets give only their training rows, as classifiers start from it."""
-    lines = [line for name in names if not _is_labelled(name) for line in _lines(name, selection)]
-    return lines + [row.text for s in reviews(list(filter(_is_labelled, names))) for row in s.train]
-
-
-def prose(names: Sequence[str], selection: Selection, most: int) -> list[Splits[Review]]:
-    """Running text with parts held out, as rows with no label. `most` characters of each source."""
-    sets = []
-    for name in names:
-        if _is_labelled(name):
-            sets.append(three_ways(name, _review_parts(name, selection), lambda row: row.label))
-            continue
-        lines = _lines(name, selection)
-        if name in REGISTRY and REGISTRY[name].articles:  # an encyclopedia, with its lists of names
-            lines = [line for line in lines if len(_NOT_PROSE.findall(line)) < len(line) / 25 - 1]
-        if (length := sum(map(len, lines))) > most:
-            print(
-                f"{short_name(name)}: using {most:,} of {length:,} characters (--max-characters)."
-            )
-        totals = accumulate(map(len, lines))
-        rows = [Review(x, "") for x, total in zip(lines, totals, strict=True) if total <= most]
-        sets.append(three_ways(name, {"train": rows}, lambda _: ""))
-    return without_overlap(sets)
-
-
-def _is_labelled(name: str) -> bool:
-    return name in REGISTRY and REGISTRY[name].kind == "labelled"
-
-
-def _lines(name: str, selection: Selection) -> list[str]:
-    if (path := sources.locate(name, "prose", "labelled")) is None:
-        return [line for line in hub.paragraphs(name, selection) if line.strip()]
-    column = next(iter(REGISTRY[name].columns), None) if name in REGISTRY else selection.text
-    found = (
-        sorted(path.glob("*.txt*")) or sources.split_files(path).values()
-        if path.is_dir()
-        else [path]
-    )
-    lines: list[str] = []
-    for file in found:
-        if files.kind(file) in set(SUFFIXES) - {".txt"}:
-            header = None if name in REGISTRY else selection.header
-            table = read_table(file, column, labelled=False, header=header)
-            _tell(table, briefly=name in REGISTRY)
-            lines += table.texts
-        else:
-            lines += files.read_text(file).split("\n")
-    return [line for line in lines if line.strip()]
-
-
 def labels(sets: Sequence[Splits[Review]]) -> list[str]:
     """The classes to choose among. Each must have rows to learn from."""
     known = sorted({row.label for splits in sets for row in splits.train})
@@ -118,6 +64,12 @@ def labels(sets: Sequence[Splits[Review]]) -> list[str]:
         for label in {row.label for row in splits.validation + splits.test}.difference(known):
             raise InputError("untrained_class", name=splits.name, label=label)
     return known
+
+
+def scorable(sets: Sequence[Splits[Row]]) -> list[Splits[Row]]:
+    """Labels that a rule gave are not the truth, so they judge a model only if nothing else can."""
+    weak = [name for name, dataset in REGISTRY.items() if dataset.made_from]
+    return [splits for splits in sets if splits.name not in weak] or list(sets)
 
 
 def introduce(sets: Sequence[Splits[Row]], language: str) -> None:
@@ -145,19 +97,23 @@ def benchmark_lines(name: str) -> list[list[str]] | None:
     return [line.split() for line in lines if line.strip() and line[0] not in ":#"]
 
 
-def _review_parts(name: str, selection: Selection) -> dict[str, list[Review]]:
+def review_parts(name: str, selection: Selection) -> dict[str, list[Review]]:
     if name in EVERYDAY.values():
         return everyday.splits(name[-2:])
+    if name in REGISTRY and REGISTRY[name].made_from:
+        return {"train": weak_labels.rows(name)}
     tables = sources.tables(name, selection)
     found = {label.lower() for table in tables.values() for label in table.labels}
     pair = next((pair for pair in _POLAR_PAIRS if set(pair) == found), ())
-    polar = dict(zip(pair, POLAR, strict=False))
+    renamed = REGISTRY[name].renamed if name in REGISTRY else {}
+    ours = renamed or dict(zip(pair, POLAR, strict=False))
     for table in tables.values():
-        _tell(table, briefly=name in REGISTRY)
+        tell(table, briefly=name in REGISTRY)
     return {
         split: [
-            Review(text, polar.get(label.lower(), label))
+            Review(text, ours.get(label.lower(), label))
             for text, label in zip(table.texts, table.labels, strict=True)
+            if not renamed or label in renamed
         ]
         for split, table in tables.items()
     }
@@ -166,7 +122,15 @@ def _review_parts(name: str, selection: Selection) -> dict[str, list[Review]]:
 def _sentence_parts(name: str, selection: Selection) -> dict[str, list[Sentence]]:
     if (path := sources.locate(name, "tagged")) is None:
         return {k: from_columns(rows, name) for k, rows in hub.tagged(name, selection).items()}
-    return {split: _tagged(file, selection) for split, file in sources.split_files(path).items()}
+    parts = {split: _tagged(file, selection) for split, file in sources.split_files(path).items()}
+    if name in REGISTRY and (kinds := REGISTRY[name].renamed):
+        return {split: [_renamed(row, kinds) for row in rows] for split, rows in parts.items()}
+    return parts
+
+
+def _renamed(row: Sentence, kinds: dict[str, str]) -> Sentence:
+    tags = (tag[:2] + kinds[tag[2:]] if tag[2:] in kinds else "O" for tag in row.tags)
+    return replace(row, tags=tuple(tags))
 
 
 def _tagged(file: Path, selection: Selection) -> list[Sentence]:
@@ -178,7 +142,7 @@ def _tagged(file: Path, selection: Selection) -> list[Sentence]:
     return rows
 
 
-def _tell(table: Table, briefly: bool) -> None:
+def tell(table: Table, briefly: bool) -> None:
     """Every row that was skipped, and unless `briefly`, how the file was understood."""
     reading = table.reading
     assert reading

@@ -1,12 +1,39 @@
 """The data that each shipped model is trained and scored on, by language."""
 
 REVIEWS = {"en": ["sst2"], "zh": ["chnsenticorp-hotel", "waimai-10k", "online-shopping-10-cats"]}
+POSTS = {"en": ["dynasent", "tweeteval-sentiment"], "zh": ["smp2020-ewect"]}  # these have neutral
 EVERYDAY = {"en": "everyday-en", "zh": "everyday-zh"}
-ENTITIES = {"en": ["conll2003"], "zh": ["msra-ner"]}
+SENTIMENT = {
+    x: [*REVIEWS[x], *POSTS[x], EVERYDAY[x], f"tatoeba-sentiment-{x}", f"wiki-facts-{x}"]
+    for x in REVIEWS
+}
+NEWS_ENTITIES = {"en": ["conll2003"], "zh": ["msra-ner"]}  # all that the classic taggers learn from
+ENTITIES = {"en": ["conll2003", "wnut17"], "zh": ["msra-ner", "cluener2020", "weibo-ner"]}
 TREEBANKS = {"en": ["ud-english-ewt"], "zh": ["ud-chinese-gsdsimp"]}
-CORPORA = {"en": ["wiki-en"], "zh": ["wiki-zh", "online-shopping-10-cats"]}
-PROSE = {"en": ["wiki-en"], "zh": [*REVIEWS["zh"], "tatoeba-en-zh", "wiki-zh"]}
-PROSE_CHARACTERS = 1_500_000  # of each source that is not a review set
+
+# Each source of word vectors, and how many times it is read. There is far less everyday text than
+# encyclopedia, and visitors ask about everyday words.
+CORPORA = {
+    "en": {"wiki-en": 1, "cnn-dailymail": 2, "tatoeba-en-fr": 2, **dict.fromkeys(POSTS["en"], 3)},
+    "zh": {
+        **dict.fromkeys(["wiki-zh", "novels-zh", "online-shopping-10-cats"], 1),
+        **dict.fromkeys(["stories-zh", "lcsts", "smp2020-ewect", "tatoeba-en-zh"], 2),
+    },
+}
+
+PROSE = {"en": ["wiki-en"], "zh": ["stories-zh", "lcsts", "tatoeba-en-zh", "wiki-zh"]}
+PROSE_CHARACTERS = 1_300_000  # of each source
+SCORED_PROSE = ["stories-zh", "lcsts"]
+
+# On a CPU, BERT has time for only a part of the data. These sets get that many times their share.
+EMPHASIS = {
+    **{"sst2": 3.5, "dynasent": 2, "tweeteval-sentiment": 2.2, "smp2020-ewect": 4},
+    **{"everyday-en": 2, "everyday-zh": 2.5, "conll2003": 1.7, "cluener2020": 6, "weibo-ner": 3},
+}
+BERT_PROSE = {
+    **{"stories-zh": 7, "lcsts": 5, "wiki-zh": 1},
+    **{"smp2020-ewect": 1.2, "online-shopping-10-cats": 0.5},
+}
 
 # Word vectors are chosen on the first two of these and scored on the other two.
 VALIDATION_PAIRS = {"en": "simlex999", "zh": "wordsim240-zh"}

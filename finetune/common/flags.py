@@ -1,6 +1,7 @@
 """The flags that the training scripts share."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 # These say what to do with a model, not how it is made. A resumed run may change them.
@@ -76,6 +77,15 @@ def add_bert_flags(flags: argparse.ArgumentParser, max_tokens: int) -> None:
     add("--base-model", metavar="ID_OR_DIR", help="default: the language's BERT")
     add("--method", choices=["lora", "full"], default="lora", help="full trains every weight")
     add("--merge", action="store_true", help="save a whole model, with the adapter merged into it")
+    add("--adapter", type=Path, metavar="DIR", help="go on training this adapter, on the new data")
+    add("--keep", type=positive_rate, metavar="SHARE", help="of that adapter, in the final weights")
+    add_lora_flags(add, max_tokens, rank=8, layers=8)
+
+
+def add_lora_flags(add: Callable[..., object], max_tokens: int, rank: int, layers: int) -> None:
+    add("--rank", type=positive, default=rank, metavar="N", help="of the LoRA adapter")
+    # Gradients stop at the lowest adapted layer, so eight of twelve save a sixth of the time.
+    add("--layers", type=positive, default=layers, metavar="N", help="adapt the top N layers")
     add("--max-tokens", type=positive, default=max_tokens, metavar="N", help="read in an epoch")
 
 

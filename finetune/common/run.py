@@ -6,13 +6,14 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from finetune import publish
 from finetune.common.card import record_scores, score_table
 from finetune.common.command import command_line
+from finetune.common.defaults import EVERYDAY
 from finetune.common.flags import NOT_OF_THE_MODEL, makes_adapter
 from finetune.common.splits import short_name
 from nlpdemo.cli import exit_on_error
@@ -33,7 +34,9 @@ def is_writer() -> bool:
 
 
 def start(
-    flags: argparse.ArgumentParser, argv: Sequence[str] | None, usual_data: dict[str, list[str]]
+    flags: argparse.ArgumentParser,
+    argv: Sequence[str] | None,
+    usual_data: Callable[[argparse.Namespace], Iterable[str]],
 ) -> argparse.Namespace:
     """Parse the flags, and refuse now whatever would otherwise fail after the training."""
     argv = list(sys.argv[1:] if argv is None else argv)
@@ -41,8 +44,13 @@ def start(
     if args.public and not args.push_to_hub:
         flags.error("--public needs --push-to-hub")
     store.check_settings()
-    args.data = args.data or usual_data[args.language]
+    if getattr(args, "adapter", None) and (args.method, args.model) != ("lora", "bert"):
+        flags.error("--adapter is for --model bert with --method lora")
+    if getattr(args, "keep", None) and not args.adapter:
+        flags.error("--keep needs --adapter")
+    args.data = args.data or _obtainable(usual_data(args))
     settings = {k: v for k, v in vars(args).items() if k not in NOT_OF_THE_MODEL}
+    settings = json.loads(json.dumps(settings, default=str))
     settings["the content of the data"] = _digest(args)
     settings["the models that are set"] = model_variables()
     settings["the number of processes"] = os.environ.get("WORLD_SIZE", "1")
@@ -110,6 +118,23 @@ def as_script(main: Callable[[], None]) -> None:
 
     os.environ[FLOAT32] = "1"  # a card's scores are those of its weights as they are saved
     exit_on_error(resumable)
+
+
+def _obtainable(names: Iterable[str]) -> list[str]:
+    """Some of our data is not on the Hub. A run that has no local copy goes on without it."""
+    names, root = list(names), data_folder()
+
+    def is_there(name: str) -> bool:
+        source = REGISTRY[name].made_from or name
+        if name in EVERYDAY.values():
+            return True
+        return (root / source).is_dir() if root else bool(REGISTRY[name].hub_id)
+
+    if not is_there(names[0]):  # the main one, whose reader will say where to get it
+        return names
+    if missing := [name for name in names if not is_there(name)]:
+        print(f"Left out, for want of a copy in NLPDEMO_DATA_DIR: {', '.join(missing)}.")
+    return [name for name in names if name not in missing]
 
 
 def _pin_base(folder: Path) -> None:

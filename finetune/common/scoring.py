@@ -2,26 +2,38 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 from typing import Any
 
+import numpy as np
 from scipy.stats import spearmanr
 from sklearn.metrics import confusion_matrix
 from tqdm import tqdm
 
 from finetune.common import data
 from finetune.common.baseline import tfidf_logistic
-from finetune.common.defaults import TEST_ANALOGIES, TEST_PAIRS
+from finetune.common.defaults import SCORED_PROSE, TEST_ANALOGIES, TEST_PAIRS
 from finetune.common.splits import Splits, sample
 from nlpdemo import api
 from nlpdemo.data.examples import Review, Sentence
+from nlpdemo.data.registry import REGISTRY
 from nlpdemo.data.splits import SEED
 from nlpdemo.errors import InputError
 from nlpdemo.limits import MODEL_CHARACTERS, is_blank
 from nlpdemo.models.folder import Score
 from nlpdemo.models.store import Source
 from nlpdemo.sequence.pos_tags import JOINT
-from nlpdemo.topics.vectors.space import space_for
+from nlpdemo.topics.classification.protocol import NEUTRAL, POLAR, SENTIMENTS
+from nlpdemo.topics.vectors.space import VectorSpace, space_for
+
+# A larger test set is sampled. BERT would take an hour over them all, for one more digit.
+MOST_REVIEWS = 1500
+MOST_QUESTIONS = 6000
+MOST_RECASED = 1000  # sentences
+MOST_CHARACTERS = 25_000
+
+Spans = set[tuple[str, int, int]]
 
 
 def sentiment(
@@ -31,66 +43,110 @@ def sentiment(
     most: int | None = None,
     baseline_rows: int | None = None,
 ) -> list[Score]:
-    """Accuracy on each set, beside two baselines. They learn from all the rows, unless told."""
+    """Each set's score, beside two baselines. They learn from all the rows, unless told.
+
+    A set with no neutral rows asks for a two-way choice. One with them is scored by the mean
+    recall of the three classes, so that a model gains nothing by favouring the largest.
+    """
     train = sample([row for splits in sets for row in splits.train], baseline_rows, SEED)
     classic = tfidf_logistic(language, len(train))
     classic.fit([row.text for row in train], [row.label for row in train])
-    labels = sorted({row.label for s in sets for row in s.train + s.validation + s.test})
+    every = sorted({row.label for s in sets for row in s.train + s.validation + s.test})
     scores = []
-    for splits in sets:
-        rows = sample(splits.test, most, SEED)
+    for splits in data.scorable(sets):
+        rows = sample(splits.test, min(most or MOST_REVIEWS, MOST_REVIEWS), SEED)
+        own = {row.label for row in splits.train + splits.test}
+        two_way = tuple(every) == SENTIMENTS and NEUTRAL not in own
+        labels = list(POLAR) if two_way else every
+        metric = "mean recall" if tuple(labels) == SENTIMENTS else "accuracy"
         truth = [row.label for row in rows]
         majority = Counter(row.label for row in splits.train or train).most_common(1)[0][0]
+        chances = classic.predict_proba([row.text for row in rows])
+        chances[:, [label not in labels for label in classic.classes_]] = 0
         answers = [
             _answer(row, model, language, labels) for row in tqdm(rows, splits.name, mininterval=5)
         ]
-        result = _judge(truth, answers, labels)
+        result = _judge(truth, [label for label, _ in answers], labels)
+        right = [label == wanted for (label, _), wanted in zip(answers, truth, strict=True)]
         details = {
             "labels": labels,
             "confusion": result["confusion"],
+            "calibration_error": calibration_error([sure for _, sure in answers], right),
             "majority": _judge(truth, [majority] * len(rows), labels),
-            "tfidf": _judge(truth, list(classic.predict([row.text for row in rows])), labels),
+            "tfidf": _judge(truth, list(classic.classes_[chances.argmax(axis=1)]), labels),
         }
-        name, split = splits.name, splits.test_split
-        scores.append(Score(name, split, "accuracy", result["accuracy"], len(rows), details))
+        scores.append(
+            Score(splits.name, splits.test_split, metric, result[metric], len(rows), details)
+        )
     return scores
 
 
-def _answer(row: Review, model: Source, language: str, labels: list[str]) -> str:
+def _answer(row: Review, model: Source, language: str, labels: list[str]) -> tuple[str, float]:
+    """The label and its probability."""
     try:
-        return api.sentiment(row.text[:MODEL_CHARACTERS], model, language).label
+        verdict = api.sentiment(row.text[:MODEL_CHARACTERS], model, language, NEUTRAL in labels)
     except InputError as error:
         if error.code not in ("nothing_to_read", "empty_text"):
             raise
-        return labels[labels.index(row.label) - 1]  # declining to answer counts as a mistake
+        return labels[labels.index(row.label) - 1], 0  # declining to answer counts as a mistake
+    return verdict.label, verdict.probabilities[verdict.label]
 
 
 def _judge(truth: list[str], answers: list[str], labels: list[str]) -> dict[str, Any]:
     matrix = confusion_matrix(truth, answers, labels=labels)  # rows are true, columns predicted
+    sizes = matrix.sum(axis=1)
     return {
         "accuracy": round(float(matrix.trace() / len(truth)), 6),
+        "mean recall": round(float((matrix.diagonal()[sizes > 0] / sizes[sizes > 0]).mean()), 6),
         "confusion": matrix.tolist(),
     }
+
+
+def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> float:
+    """The mean gap between how sure the answers are and how often right, over ten bins."""
+    bins = np.minimum(np.multiply(confidences, 10).astype(int), 9)
+    gaps = np.bincount(bins, np.subtract(confidences, right))
+    return round(float(np.abs(gaps).sum() / len(right)), 4)
 
 
 def ner(
     model: Source, language: str, sets: Sequence[Splits[Sentence]], most: int | None = None
 ) -> list[Score]:
     """Span F1: an entity counts only if its start, end and label are all right."""
+
+    def found_in(row: Sentence, recase: Callable[[str], str] = str) -> Spans:
+        text = row.as_typed(language)[0][:MODEL_CHARACTERS]
+        entities = [] if is_blank(text) else api.entities(recase(text), model, language).entities
+        return {(entity.label, entity.start, entity.end) for entity in entities}
+
     scores = []
     for splits in sets:
         rows = sample(splits.test, most, SEED)
-        right = found = wanted = 0
-        for row in tqdm(rows, splits.name, mininterval=5):
-            gold, (text, _) = set(row.spans(language)), row.as_typed(language)
-            text = text[:MODEL_CHARACTERS]
-            entities = [] if is_blank(text) else api.entities(text, model, language).entities
-            spans = {(entity.label, entity.start, entity.end) for entity in entities}
-            right, found, wanted = right + len(gold & spans), found + len(spans), wanted + len(gold)
-        details = {"precision": _share(right, found), "recall": _share(right, wanted)}
-        f1 = _share(2 * right, found + wanted)
+        # A set whose kinds were renamed has its own idea of what is "miscellaneous".
+        ignored = "MISC" if splits.name in REGISTRY and REGISTRY[splits.name].renamed else ""
+        pairs = [
+            (set(x.spans(language)), found_in(x)) for x in tqdm(rows, splits.name, mininterval=5)
+        ]
+        details = _span_scores(pairs, ignored)
+        f1 = details.pop("f1")
+        if language == "en" and not ignored:
+            some = sample(list(range(len(rows))), MOST_RECASED, SEED)
+            details["as_written"] = _span_scores([pairs[i] for i in some])["f1"]
+            for name, recase in {"lower_case": str.lower, "capitals": str.upper}.items():
+                recased = [(pairs[i][0], found_in(rows[i], recase)) for i in some]
+                details[name] = _span_scores(recased)["f1"]
         scores.append(Score(splits.name, splits.test_split, "span F1", f1, len(rows), details))
     return scores
+
+
+def _span_scores(pairs: Sequence[tuple[Spans, Spans]], ignored: str = "") -> dict[str, float]:
+    """Of the wanted and the found spans of each sentence."""
+    right, wanted, found = (
+        sum(label != ignored for spans in part for label, *_ in spans)
+        for part in ([a & b for a, b in pairs], [a for a, _ in pairs], [b for _, b in pairs])
+    )
+    f1 = _share(2 * right, found + wanted)
+    return {"f1": f1, "precision": _share(right, found), "recall": _share(right, wanted)}
 
 
 def pos(
@@ -117,36 +173,55 @@ def pos(
 def generation(
     model: Source, language: str, sets: Sequence[Splits[Review]], most: int | None = None
 ) -> list[Score]:
-    """Perplexity for each token of all the test texts together, each text's end included."""
-    texts = [row.text[:MODEL_CHARACTERS] for s in sets for row in sample(s.test, most, SEED)]
-    total, tokens, unknown = 0.0, 0, 0
-    for text in tqdm([text for text in texts if not is_blank(text)], "Perplexity", mininterval=5):
-        result = api.surprise(text, model, language, whole=True)
-        total, tokens = total + result.log_probability, tokens + result.predicted
-        unknown += sum(token.unknown for token in result.tokens)
-    name = sets[0].name if len(sets) == 1 else "all sources"
-    details = {"tokens": tokens, "unknown": _share(unknown, tokens)}
-    return [
-        Score(name, "test", "perplexity", round(math.exp(-total / tokens), 3), len(texts), details)
-    ]
+    """Perplexity for each token of a set's test texts together, each text's end included."""
+    scores = []
+    for splits in [s for s in sets if s.name in SCORED_PROSE] or sets:
+        texts = [x.text[:MODEL_CHARACTERS] for x in splits.test[:most] if not is_blank(x.text)]
+        before = accumulate(map(len, texts), initial=0)
+        texts = [text for text, read in zip(texts, before, strict=False) if read < MOST_CHARACTERS]
+        total, tokens, unknown = 0.0, 0, 0
+        for text in tqdm(texts, splits.name, mininterval=5):
+            result = api.surprise(text, model, language, whole=True)
+            total, tokens = total + result.log_probability, tokens + result.predicted
+            unknown += sum(token.unknown for token in result.tokens)
+        value, details = (
+            math.exp(-total / tokens),
+            {"tokens": tokens, "unknown": _share(unknown, tokens)},
+        )
+        scores.append(
+            Score(splits.name, "test", "perplexity", round(value, 3), len(texts), details)
+        )
+    return scores
 
 
 def vectors(model: Source, language: str, most: int | None = None) -> list[Score]:
-    """Analogy accuracy and agreement with people's ratings, where every word has a vector."""
-    vocabulary = set(space_for([], model, language).words)
+    """Analogy accuracy and agreement with people's ratings, on the questions that can be asked.
+
+    An analogy whose answer is outside the vocabulary can be asked, and is always got wrong.
+    """
+    space = space_for([], model, language)
     scores = []
     for name, size in [(TEST_ANALOGIES[language], 4), (TEST_PAIRS[language], 2)]:
         lines = data.benchmark_lines(name) or []
-        covered = [line for line in lines if vocabulary.issuperset(line[:size])]
+        covered = [
+            line for line in lines if all(_has_vector(space, x) for x in line[: min(size, 3)])
+        ]
         if len(covered) < 2:
             print(f"Not scored on {name}: it is not in NLPDEMO_DATA_DIR, or its words are unknown.")
             continue
         metric, measure = ("accuracy", _analogies) if size == 4 else ("Spearman ρ", _agreement)
-        asked = sample(covered, most, SEED)
+        asked = sample(covered, min(most or MOST_QUESTIONS, MOST_QUESTIONS), SEED)
         value = round(measure(asked, model, language), 4)
         details = {"coverage": _share(len(covered), len(lines))}
         scores.append(Score(name, "test", metric, value, len(asked), details))
     return scores
+
+
+def _has_vector(space: VectorSpace, word: str) -> bool:
+    try:
+        return bool(space.known(word))
+    except InputError:
+        return False
 
 
 def _analogies(questions: list[list[str]], model: Source, language: str) -> float:

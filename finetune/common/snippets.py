@@ -11,7 +11,7 @@ _TEXTS = {
     ("sentiment", "en"): "The room was clean and quiet.",
     ("sentiment", "zh"): "房间很干净，我非常满意。",
     ("generation", "en"): "The room was",
-    ("generation", "zh"): "这家酒店",
+    ("generation", "zh"): "春天来了，",
     ("ner", "en"): "Alice went to Paris.",
     ("ner", "zh"): "张三去了上海。",
 }
@@ -68,6 +68,13 @@ run = pipeline({pipeline}, model=model, tokenizer=model_id)
 print(run("{text}"))"""
 
 
+def library(manifest: Manifest) -> str | None:
+    """The one that can run the model without nlpdemo. peft cannot make BERT write."""
+    if (manifest.task, manifest.architecture) == ("generation", "lora"):
+        return None
+    return {"lora": "peft", "transformer": "transformers"}.get(manifest.architecture)
+
+
 def snippet(manifest: Manifest) -> str:
     if manifest.task == "vectors":
         word = manifest.config["example"]
@@ -76,7 +83,7 @@ def snippet(manifest: Manifest) -> str:
         call = _CALLS[manifest.task].format(_TEXTS["ner", manifest.language])
         return _TAGGER.format(here=HERE, call=call)
     own = _WRITER if manifest.task == "generation" else _OWN
-    template = {"lora": _ADAPTER, "transformer": _WHOLE}.get(manifest.architecture, own)
+    template = {"peft": _ADAPTER, "transformers": _WHOLE, None: own}[library(manifest)]
     if "recipe" in manifest.training:
         template = _SAVED
     head, pipeline = _PIPELINES[manifest.task]

@@ -43,6 +43,8 @@ def three_ways(
     """A split that the source lacks is cut from train, the same way whatever the run's seed."""
     known = REGISTRY.get(source)
     test_split = known.test_split if known else "test"
+    if known and "train" not in parts:  # a copy without its training file is cut afresh
+        parts = {"train": [row for rows in parts.values() for row in rows]}
     parts["test"] = parts.pop(test_split, [])
     train = parts.get("train", [])
     if len({fingerprint(row.text) for row in train}) < 3:

@@ -31,6 +31,7 @@ class Schedule:
     batch_tokens: int
     checks: int  # how many times to validate and save a checkpoint
     batch_rows: int | None = None  # without a cap, short rows crowd into a few steps
+    label_smoothing: float = 0.0
 
 
 def batches(
@@ -49,6 +50,19 @@ def collate(items: list[list[Example]]) -> dict[str, torch.Tensor]:
         "attention_mask": pad_sequence([torch.ones_like(row) for row in ids], batch_first=True),
         "labels": pad_sequence(labels, True, IGNORED) if labels[0].dim() else torch.stack(labels),
     }
+
+
+def share(budget: float, sizes: Sequence[int], emphasis: Sequence[float]) -> list[float]:
+    """Tokens for each data set, by the root of its size. What one cannot use goes to the others."""
+    claims = [weight * size**0.5 for size, weight in zip(sizes, emphasis, strict=True)]
+    shares = [0.0] * len(sizes)
+    waiting = sorted(
+        filter(sizes.__getitem__, range(len(sizes))), key=lambda i: sizes[i] / claims[i]
+    )
+    for place, i in enumerate(waiting):
+        shares[i] = min(sizes[i], budget * claims[i] / sum(claims[j] for j in waiting[place:]))
+        budget -= shares[i]
+    return shares
 
 
 def choose(lengths: Sequence[int], weights: Sequence[float], budget: float, seed: int) -> list[int]:
@@ -83,6 +97,7 @@ def fit(
         num_train_epochs=schedule.epochs,
         learning_rate=args.learning_rate or schedule.learning_rate,
         warmup_steps=0.05,
+        label_smoothing_factor=schedule.label_smoothing,
         bf16=args.bf16,
         use_cpu=not torch.accelerator.is_available(),  # or torchrun's processes would not meet
         per_device_train_batch_size=1,

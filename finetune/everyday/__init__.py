@@ -1,4 +1,4 @@
-"""Short sentences about anything, often negated: what visitors type and review sets lack.
+"""Short sentences about anything: the opinions, facts and emoji that visitors type.
 
 All are model-written and model-labelled. Training rows are composed from the patterns in
 `<language>.toml`; the validation and test rows beside them were each written whole.
@@ -7,13 +7,14 @@ All are model-written and model-labelled. Training rows are composed from the pa
 import random
 import tomllib
 from pathlib import Path
+from string import Formatter
 from typing import Any
 
 from nlpdemo.data.examples import Review
 from nlpdemo.data.tables.table import read_table
 from nlpdemo.topics.classification.protocol import POLAR
 
-ROWS = 4000
+OPINIONS, OTHERS = 3500, 4500  # rows that are drawn, before repeats are dropped
 _FOLDER = Path(__file__).parent
 
 
@@ -23,23 +24,51 @@ def splits(language: str) -> dict[str, list[Review]]:
     return {"train": compose(language)} | written
 
 
+def relations() -> list[list[list[str]]]:
+    """For each relation, such as singular and plural, some pairs of English words."""
+    lines = (_FOLDER / "analogies-en.txt").read_text("utf-8").splitlines()
+    return [[pair.split(":") for pair in line.split()] for line in lines if line[0] != "#"]
+
+
 def read_grammar(language: str) -> dict[str, Any]:
     return tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
 
 
 def compose(language: str) -> list[Review]:
-    """Fill patterns with a subject and a word; a pattern keeps the word's polarity or flips it."""
-    grammar = read_grammar(language)
-    draw = random.Random(0)
-    rows = []
-    for topic in draw.choices(grammar["topics"], [t["weight"] for t in grammar["topics"]], k=ROWS):
-        patterns = grammar["patterns"][topic["patterns"]]
-        words = [topic["negative"].split("|"), topic["positive"].split("|")]
-        polarity, flips = draw.randrange(2), draw.random() < 0.45
-        text = draw.choice(patterns["flip" if flips else "keep"].split("|")).format(
-            subject=draw.choice(topic["subjects"].split("|")),
-            word=draw.choice(words[polarity]),
-            opposite=draw.choice(words[1 - polarity]),
-        )
-        rows.append(Review(text + draw.choice(grammar["endings"]), POLAR[polarity ^ flips]))
-    return rows
+    grammar, draw = read_grammar(language), random.Random(0)
+
+    def drawn(kind: str, count: int) -> list[dict[str, Any]]:
+        return draw.choices(grammar[kind], [x["weight"] for x in grammar[kind]], k=count)
+
+    rows = [_opinion(topic, grammar, draw) for topic in drawn("topics", OPINIONS)]
+    rows += [
+        Review(_filled(kind["patterns"], grammar["slots"], draw), kind["label"])
+        for kind in drawn("sentences", OTHERS)
+    ]
+    # Neither a full stop nor a capital says anything about the label.
+    endings = (draw.choice(grammar["endings"]) if x.text[-1].isalnum() else "" for x in rows)
+    return [
+        Review(draw.choice([x.text[0], x.text[0].upper()]) + x.text[1:] + ending, x.label)
+        for x, ending in zip(rows, endings, strict=True)
+    ]
+
+
+def _opinion(topic: dict[str, Any], grammar: dict[str, Any], draw: random.Random) -> Review:
+    """Fill a pattern with a subject and a word; it keeps the word's polarity or flips it."""
+    patterns = grammar["patterns"][topic["patterns"]]
+    words = [topic["negative"].split("|"), topic["positive"].split("|")]
+    polarity, flips = draw.randrange(2), draw.random() < 0.4
+    text = draw.choice(patterns["flip" if flips else "keep"].split("|")).format(
+        subject=draw.choice(topic["subjects"].split("|")),
+        word=draw.choice(words[polarity]),
+        opposite=draw.choice(words[1 - polarity]),
+    )
+    return Review(text, POLAR[polarity ^ flips])
+
+
+def _filled(choices: str, slots: dict[str, str], draw: random.Random) -> str:
+    """One of the choices, with each {slot} in it filled from that slot's own choices."""
+    parts = Formatter().parse(draw.choice(choices.split("|")))
+    return "".join(
+        text + (_filled(slots[slot], slots, draw) if slot else "") for text, slot, *_ in parts
+    )

@@ -1,28 +1,40 @@
 """The BERT half of `finetune.sentiment`: it learns from the rows that teach the most."""
 
 import argparse
+from collections import Counter
+from functools import partial
 
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from finetune.common import encoder, training
+from finetune.common import data, encoder, training
 from finetune.common.baseline import tfidf_logistic
+from finetune.common.defaults import EMPHASIS
 from finetune.common.splits import Splits, sample
 from finetune.common.training import Example, Schedule
+from finetune.methods.calibration import calibrate
 from nlpdemo.data.examples import Review
 from nlpdemo.models.folder import Manifest
 from nlpdemo.models.tasks import CLASSIFY
+from nlpdemo.text.emoji_names import name_emoji
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.truecasing import truecase
 
-VALIDATION_ROWS = 150  # from each data set
+VALIDATION_ROWS = 100  # from each data set, to choose a checkpoint
+CALIBRATION_ROWS = 300
+LABEL_SMOOTHING = 0.03  # some labels are wrong, so the network should never be quite sure
 
 
 def usefulness(rows: list[Review], language: str) -> list[float]:
     """Favour short rows that TF-IDF finds hard. One that it flatly denies is often mislabelled."""
     texts, labels = [row.text for row in rows], [row.label for row in rows]
+    sizes = Counter(labels)
+    if len(sizes) == 1:
+        return [1.0] * len(rows)
     classifier = tfidf_logistic(language, len(rows))
     folds = StratifiedKFold(3, shuffle=True, random_state=0)
     probabilities = cross_val_predict(classifier, texts, labels, cv=folds, method="predict_proba")
-    columns = sorted(set(labels))
+    columns = sorted(sizes)
     doubts = [1 - probabilities[i, columns.index(label)] for i, label in enumerate(labels)]
     # Denied: a sixth of the chance that a guess would have. But TF-IDF denies most rows of a rare
     # class, so no class loses more than a twentieth.
@@ -38,39 +50,45 @@ def usefulness(rows: list[Review], language: str) -> list[float]:
         for label in columns
     }
     return [
-        (0.12 + min(doubt, 0.5)) * (doubt <= denied[label]) / max(len(text), 30) ** 0.7
-        for doubt, text, label in zip(doubts, texts, labels, strict=True)
+        (0.12 + min(doubt, 0.5))
+        * (doubt <= denied[x])
+        / max(len(text), 30) ** 0.7
+        / sizes[x] ** 0.5
+        for doubt, text, x in zip(doubts, texts, labels, strict=True)
     ]
 
 
-def choose_rows(sets: list[list[Review]], args: argparse.Namespace) -> list[Review]:
-    """Share the token budget among the data sets, by the square root of their size."""
-    rows = [row for rows in sets for row in rows]
-    lengths = [len(row.text if args.language == "zh" else row.text.split()) + 2 for row in rows]
-    if sum(lengths) <= args.max_tokens:
-        return rows
-    weights = usefulness(rows, args.language)
-    parts, start = [], 0
-    for size in map(len, sets):
-        parts.append(slice(start, start := start + size))
-    shares = [sum(lengths[part]) ** 0.5 for part in parts]
-    return [
-        rows[part][i]
-        for part, share in zip(parts, shares, strict=True)
-        for i in training.choose(
-            lengths[part], weights[part], args.max_tokens * share / sum(shares), args.seed
-        )
+def choose_rows(sets: list[Splits[Review]], args: argparse.Namespace) -> list[Review]:
+    """Each data set's most useful rows, until they fill its share of the token budget."""
+    lengths = [
+        [len(row.text if args.language == "zh" else row.text.split()) + 2 for row in splits.train]
+        for splits in sets
     ]
+    emphasis = [EMPHASIS.get(splits.name, 1) for splits in sets]
+    budgets = training.share(args.max_tokens, list(map(sum, lengths)), emphasis)
+    rows = []
+    for splits, own, budget in zip(sets, lengths, budgets, strict=True):
+        if sum(own) <= budget:
+            rows += splits.train
+        else:
+            weights = usefulness(splits.train, args.language)
+            rows += [splits.train[i] for i in training.choose(own, weights, budget, args.seed)]
+    return rows
 
 
 def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespace) -> Manifest:
     base = encoder.Base(args.language, args.base_model)
 
-    def encode(rows: list[Review]) -> list[Example]:
-        return [Example(base.encode(r.text)["input_ids"], labels.index(r.label)) for r in rows]
+    def encode(row: Review) -> Example:
+        text = normalise(row.text).text
+        text = name_emoji(truecase(text, base.knows) if base.is_cased else text, args.language).text
+        return Example(base.encode(text)["input_ids"], labels.index(row.label))
 
-    rows = choose_rows([splits.train for splits in sets], args)
-    held_out = [row for s in sets for row in sample(s.validation, VALIDATION_ROWS, 0)]
-    schedule = Schedule(epochs=1, learning_rate=5e-4, batch_tokens=640, checks=3)
-    examples = encode(rows), encode(held_out)
-    return encoder.fine_tune(base, CLASSIFY, labels, examples, schedule, args)
+    def held_out(most: int) -> list[Example]:
+        return [encode(row) for s in data.scorable(sets) for row in sample(s.validation, most, 0)]
+
+    examples = list(map(encode, choose_rows(sets, args))), held_out(VALIDATION_ROWS)
+    schedule = Schedule(1, 5e-4, batch_tokens=640, checks=2, label_smoothing=LABEL_SMOOTHING)
+    config = {"labels": labels, "names_emoji": True, "truecases": base.is_cased}
+    finish = partial(calibrate, held_out=held_out(CALIBRATION_ROWS), bf16=args.bf16)
+    return encoder.fine_tune(base, CLASSIFY, config, examples, schedule, args, finish)

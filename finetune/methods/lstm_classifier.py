@@ -4,12 +4,16 @@ import argparse
 
 from torch import Tensor, nn
 
-from finetune.common import run, training
-from finetune.common.splits import Splits
+from finetune.common import data, run, training
+from finetune.common.defaults import EVERYDAY
+from finetune.common.splits import Splits, sample
 from finetune.common.training import Example, Schedule
+from finetune.methods.calibration import calibrate
 from nlpdemo.data.examples import Review
 from nlpdemo.models.folder import Manifest
 from nlpdemo.models.tasks import EMBED
+from nlpdemo.text.emoji_names import name_emoji
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.segmentation import quick_words
 from nlpdemo.topics.classification.networks import Network
 from nlpdemo.topics.classification.sequence import SequenceClassifier
@@ -21,6 +25,8 @@ from nlpdemo.topics.vectors.space import space_for
 HIDDEN_SIZE = 128
 BORROWED_WORDS = 12_000  # common words that the reviews lack are still known by their vectors
 BATCH_TOKENS = 1024
+EVERYDAY_READINGS = 3  # in an epoch. These rows are few, and most like what visitors type
+VALIDATION_ROWS = 700  # from each data set
 LABEL_SMOOTHING = 0.1  # some labels are wrong, so the network should never be quite sure
 
 
@@ -31,15 +37,23 @@ class WithLoss(nn.Module):
         super().__init__()
         self.network = network
 
-    def forward(self, input_ids: Tensor, attention_mask: Tensor, labels: Tensor) -> tuple[Tensor]:
+    def forward(
+        self, input_ids: Tensor, attention_mask: Tensor, labels: Tensor
+    ) -> dict[str, Tensor]:
         logits = self.network(input_ids, attention_mask)
-        return (nn.functional.cross_entropy(logits, labels, label_smoothing=LABEL_SMOOTHING),)
+        loss = nn.functional.cross_entropy(logits, labels, label_smoothing=LABEL_SMOOTHING)
+        return {"loss": loss, "logits": logits}
 
 
 def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespace) -> Manifest:
     rows = [row for splits in sets for row in splits.train]
-    held_out = [row for splits in sets for row in splits.validation]
-    words = {row.text: quick_words(row.text) for row in rows + held_out}
+    held_out = [
+        row for s in data.scorable(sets) for row in sample(s.validation, VALIDATION_ROWS, 0)
+    ]
+    words = {
+        row.text: quick_words(name_emoji(normalise(row.text).text, args.language).text)
+        for row in rows + held_out
+    }
     vectors = embeddings.starting_vectors(
         space_for([], args.vectors or EMBED.models[0], args.language)
     )
@@ -51,15 +65,17 @@ def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespac
     def encode(rows: list[Review]) -> list[Example]:
         return [Example(token_ids(words[r.text], model.ids), labels.index(r.label)) for r in rows]
 
-    examples = encode(rows)
+    everyday = [row for s in sets if s.name in EVERYDAY.values() for row in s.train]
+    examples = encode(rows + everyday * (EVERYDAY_READINGS - 1))
     steps = len(training.batches(examples, BATCH_TOKENS, args.batch_rows))
     epochs = args.epochs or default_epochs(steps, 200, least=3)
     schedule = Schedule(epochs, 2e-3, BATCH_TOKENS, min(2 * epochs, 10), args.batch_rows)
-    report = training.fit(WithLoss(model.network), examples, encode(held_out), schedule, args)
+    trained, validation = WithLoss(model.network), encode(held_out)
+    report = training.fit(trained, examples, validation, schedule, args)
+    report |= calibrate(trained, validation, args.bf16) | {"rows": len(rows)}
 
     if run.is_writer():
         model.network.half().cpu()
         model.save(args.draft)
-    return Manifest(
-        "sentiment", "lstm", args.language, model.config, run.provenance(args, **report)
-    )
+    config = model.config | {"names_emoji": True}
+    return Manifest("sentiment", "lstm", args.language, config, run.provenance(args, **report))

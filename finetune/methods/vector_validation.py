@@ -1,8 +1,11 @@
 """How word vectors are chosen: on word pairs and analogies that the test sets do not have."""
 
+from itertools import permutations
+
 import numpy as np
 from scipy.stats import spearmanr
 
+from finetune import everyday
 from finetune.common import data
 from finetune.common.defaults import (
     TEST_ANALOGIES,
@@ -22,8 +25,15 @@ def pairs(language: str) -> Lines:
 
 
 def analogies(language: str) -> Lines:
-    name = VALIDATION_ANALOGIES.get(language)
-    return _untested(name, TEST_ANALOGIES[language], 4) if name else []
+    """English has no second public set, so its questions are made of model-written pairs."""
+    if name := VALIDATION_ANALOGIES.get(language):
+        return _untested(name, TEST_ANALOGIES[language], 4)
+    tested = {frozenset(x[:2]) for x in data.benchmark_lines(TEST_ANALOGIES[language]) or []}
+    return [
+        [*first, *second]
+        for pairs in everyday.relations()
+        for first, second in permutations([x for x in pairs if frozenset(x) not in tested], 2)
+    ]
 
 
 def _untested(name: str, test: str, words: int) -> Lines:

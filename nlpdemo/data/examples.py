@@ -1,11 +1,13 @@
 """What a model learns from: a text with its label, or a sentence annotated word by word."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 from nlpdemo.data import leakage
 from nlpdemo.data.leakage import fingerprint
 from nlpdemo.sequence.bio import chunks
+from nlpdemo.text.spans import Span
 
 
 @dataclass(frozen=True)
@@ -50,3 +52,12 @@ class Sentence:
             (label, starts[first], starts[after - 1] + len(self.words[after - 1]))
             for label, first, after in chunks(self.tags)
         ]
+
+    def tags_of(self, words: Sequence[Span], language: str) -> list[str]:
+        """Its entities as a tag for each of `words`, which may cut the running text another way."""
+        spans, tags, last = self.spans(language), [], None
+        for word in words:
+            span = next((x for x in spans if x[1] < word.end and word.start < x[2]), None)
+            tags.append(f"{'I' if span == last else 'B'}-{span[0]}" if span else "O")
+            last = span
+        return tags

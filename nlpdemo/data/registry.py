@@ -1,6 +1,6 @@
 """The data sets that have a name: what each is, whose it is, and where the Hub keeps it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -17,12 +17,21 @@ class Dataset:
     test_split: str = "test"
     nested_phrases: bool = False  # train holds sentences and the phrases inside them
     sample: str | None = None  # its file in nlpdemo/samples
+    # Our name for each of its own labels. A row or an entity with any other label is left out.
+    renamed: dict[str, str] = field(default_factory=dict)
+    splits: str = ""  # for a card, where they are not the published ones
+    made_from: str | None = None  # `finetune/` labels this set's text by a rule
 
 
 _PARQUET = "refs/convert/parquet"  # these repositories hold scripts, which `datasets` cannot run
 
 _MODEL_WRITTEN = "model-written and model-labelled"
 _POLAR = ("negative", "positive")
+_RECUT = (
+    "A copy without the training file is pooled and cut afresh, 80/10/10, so its scores cannot be "
+    "compared with published ones."
+)
+_TATOEBA = "sentences by the volunteers of tatoeba.org, selected by manythings.org"
 
 REGISTRY = {
     f"sample-{topic}-{language}": Dataset(
@@ -69,6 +78,46 @@ REGISTRY = {
     "online-shopping-10-cats": Dataset(
         "labelled", "shopping reviews from SophonPlus/ChineseNlpCorpus"
     ),
+    "dynasent": Dataset(
+        "labelled",
+        "DynaSent, Potts et al. 2021; sentences from Yelp and by crowd workers, who labelled them",
+        "CC BY 4.0",
+        splits=_RECUT,
+    ),
+    "tweeteval-sentiment": Dataset(
+        "labelled",
+        "tweets of SemEval-2017 task 4, Rosenthal et al.; labelled by crowd workers",
+        "released without restrictions, though Twitter's terms may apply",
+        hub_id="cardiffnlp/tweet_eval",
+        columns=("text", "label"),
+        hub_config="sentiment",
+        splits=_RECUT,
+    ),
+    "smp2020-ewect": Dataset(
+        "labelled",
+        "Weibo posts, labelled by the organisers of the SMP2020-EWECT evaluation",
+        splits="Happy is positive; angry, sad and afraid are negative; surprised is left out.",
+        renamed={"happy": "positive", "neutral": "neutral"}
+        | dict.fromkeys(["angry", "sad", "fear"], "negative"),
+    ),
+    **{
+        f"tatoeba-sentiment-{language}": Dataset(
+            "labelled",
+            f"{_TATOEBA}; labelled by rule, with the VADER lexicon of Hutto and Gilbert 2014",
+            "CC BY 2.0 (France)",
+            made_from="tatoeba-en-zh",
+        )
+        for language in ("en", "zh")
+    },
+    **{
+        f"wiki-facts-{language}": Dataset(
+            "labelled",
+            "short sentences by the contributors of Wikipedia, taken to be neutral",
+            "CC BY-SA",
+            made_from=f"wiki-{language}",
+        )
+        for language in ("en", "zh")
+    },
     "thucnews-titles": Dataset(
         "labelled", "Sina News headlines from THUCNews, by THUNLP, Tsinghua University"
     ),
@@ -95,6 +144,26 @@ REGISTRY = {
         hub_id="levow/msra_ner",
         columns=("tokens", "ner_tags"),
         hub_revision=_PARQUET,
+    ),
+    "wnut17": Dataset(
+        "tagged",
+        "WNUT 2017, Derczynski et al.; social media, labelled by crowd workers",
+        "CC BY 4.0",
+        renamed={"person": "PER", "location": "LOC", "group": "ORG", "corporation": "ORG"}
+        | dict.fromkeys(["product", "creative-work"], "MISC"),
+    ),
+    "cluener2020": Dataset(
+        "tagged",
+        "CLUENER2020, Xu et al.; Sina news",
+        renamed={"name": "PER", "address": "LOC", "scene": "LOC"}
+        | dict.fromkeys(["company", "government", "organization"], "ORG"),
+    ),
+    "weibo-ner": Dataset(
+        "tagged",
+        "Peng and Dredze 2015, Johns Hopkins University; revised by Hangfeng He",
+        "CC BY-SA 3.0 for the annotations; the posts follow Weibo's terms",
+        test_split="validation",
+        renamed={"PER.NAM": "PER", "ORG.NAM": "ORG", "LOC.NAM": "LOC", "GPE.NAM": "LOC"},
     ),
     "ud-english-ewt": Dataset(
         "treebank",
@@ -123,11 +192,29 @@ REGISTRY = {
         hub_config="20231101.zh",
         articles=100_000,
     ),
-    "tatoeba-en-zh": Dataset(
+    "tatoeba-en-zh": Dataset("prose", f"Chinese {_TATOEBA}", "CC BY 2.0 (France)", columns=("zh",)),
+    "tatoeba-en-fr": Dataset("prose", f"English {_TATOEBA}", "CC BY 2.0", columns=("en",)),
+    "cnn-dailymail": Dataset(
         "prose",
-        "Chinese sentences by the volunteers of tatoeba.org, selected by manythings.org",
-        "CC BY 2.0 (France)",
-        columns=("zh",),
+        "news articles collected by Hermann et al. 2015",
+        "the articles remain their publishers'",
+        columns=("text",),
+    ),
+    "stories-zh": Dataset(
+        "prose",
+        "fairy tales and children's reading passages, collected by Cui et al., HIT and iFLYTEK",
+        "CC BY-SA 4.0",
+    ),
+    "novels-zh": Dataset(
+        "prose",
+        "fiction by Lu Xun, Xiao Hong, Yu Dafu, Li Jieren, Lao She and Zhang Henshui",
+        "public domain in China; some of it is still in copyright elsewhere",
+    ),
+    "lcsts": Dataset(
+        "prose",
+        "LCSTS, Hu, Chen and Zhu 2015, Harbin Institute of Technology; news posts from Weibo",
+        "for research, and no commercial use without permission",
+        columns=("text",),
     ),
     "analogy-google": Dataset("benchmark", "Mikolov et al. 2013"),
     "wordsim353": Dataset("benchmark", "Finkelstein et al. 2002"),

@@ -16,6 +16,7 @@ ALLOWED = (
     "py.typed",
     "messages/*.toml",
     "text/english_words.txt",
+    "text/blocklist.txt",
     "ui/classroom/share-1.txt",
     "ui/tabs/*/snippet.jinja",
     "ui/tabs/*/examples.toml",

@@ -24,7 +24,6 @@ def _published(key: str, name: str, hub_id: str, files: tuple[str, ...]) -> Entr
 
 _BERT_ZH = "google-bert/bert-base-chinese"
 _BERT_EN = "google-bert/bert-base-cased"
-_BERT_NER = "dslim/bert-base-NER"
 _DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _GPT2 = "openai-community/gpt2"
 _NETWORK = ("config.json", "model.safetensors", "tokenizer_config.json")
@@ -33,7 +32,6 @@ _NETWORK = ("config.json", "model.safetensors", "tokenizer_config.json")
 COMMITS = {
     _BERT_ZH: "8f23c25b06e129b6c986331a13d8d025a92cf0ea",
     _BERT_EN: "cd5ef92a9fb2f889e972770a36d4ed042daf221e",
-    _BERT_NER: "d1a3e8f13f8c3566299d95fcfc9a8d2382a9affc",
     _DISTILBERT: "714eb0fa89d2f80546fda750413ed43d93601a13",
     _GPT2: "607a30d783dfa663caf39e06633721c8d4cfcd7e",
 }
@@ -45,14 +43,15 @@ CATALOG = {
         _published("bert-zh", "bert-base-chinese", _BERT_ZH, (*_NETWORK, "vocab.txt")),
         _published("bert-en", "bert-base-cased", _BERT_EN, (*_NETWORK, "vocab.txt")),
         _published("lm-gpt2-en", "GPT-2", _GPT2, (*_NETWORK, "tokenizer.json")),
+        Entry("lm-bert-zh", "Left-to-right BERT"),
         Entry("lm-gpt2-zh", "Small GPT-2"),
         Entry("lm-lstm-zh", "LSTM"),
         Entry("lm-ngram-zh", "Trigram"),
-        _published("sentiment-bert-en", "DistilBERT", _DISTILBERT, (*_NETWORK, "vocab.txt")),
+        Entry("sentiment-bert-en", "BERT + LoRA"),
         Entry("sentiment-bert-zh", "BERT + LoRA"),
         Entry("sentiment-lstm-en", "BiLSTM"),
         Entry("sentiment-lstm-zh", "BiLSTM"),
-        _published("ner-bert-en", "bert-base-NER", _BERT_NER, (*_NETWORK, "vocab.txt")),
+        Entry("ner-bert-en", "BERT + LoRA"),
         Entry("ner-bert-zh", "BERT + LoRA"),
         *(
             Entry(f"ner-{model}-{language}", name)
@@ -61,8 +60,10 @@ CATALOG = {
         ),
         Entry("pos-en", "CRF"),
         Entry("pos-zh", "jieba"),  # its folder holds only our scores of it
-        Entry("vectors-en", "Skip-gram"),
+        Entry("vectors-en", "Skip-gram + BERT + GPT-2"),
         Entry("vectors-zh", "Skip-gram + BERT"),
+        Entry("glove-en", "GloVe"),
+        Entry("glove-zh", "GloVe"),
         # Vocabularies alone, so that tokenizing never waits for weights. DistilBERT's is BERT's.
         _published("wordpiece-en", "bert-base-uncased", _DISTILBERT, ("vocab.txt",)),
         _published("wordpiece-zh", "bert-base-chinese", _BERT_ZH, ("vocab.txt",)),

@@ -12,19 +12,21 @@ FORMAT_VERSION = 1
 MANIFEST = "nlpdemo.json"
 SCORES = "scores.json"
 WEIGHTS = "model.safetensors"
+ADAPTER_WEIGHTS = "adapter_model.safetensors"
 VOCABULARY = "vocab.txt"
+NGRAMS = "ngrams.txt"
 COUNTS = "counts.npz"
 CARD = "README.md"
 CURVES = "curves.svg"
 
 # All that a model folder can consist of. Nothing else in one is ever uploaded or replaced.
-_OWN_FILES = (MANIFEST, SCORES, WEIGHTS, VOCABULARY, COUNTS, CARD, CURVES)
+_OWN_FILES = (MANIFEST, SCORES, WEIGHTS, VOCABULARY, NGRAMS, COUNTS, CARD, CURVES)
 _LIBRARY_FILES = (
-    *("config.json", "generation_config.json", "adapter_config.json", "adapter_model.safetensors"),
+    *("config.json", "generation_config.json", "adapter_config.json", ADAPTER_WEIGHTS),
     *("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"),
 )
 MODEL_FILES = _OWN_FILES + _LIBRARY_FILES
-_LEARNT_FILES = (WEIGHTS, "adapter_model.safetensors", COUNTS, VOCABULARY, "tokenizer.json")
+_LEARNT_FILES = (WEIGHTS, ADAPTER_WEIGHTS, COUNTS, VOCABULARY, NGRAMS, "tokenizer.json")
 
 
 @dataclass(frozen=True)
@@ -87,12 +89,12 @@ def read_scores(folder: Path) -> list[Score]:
     return [Score(**score) for score in _read(path)["scores"]] if path.is_file() else []
 
 
-def write_vocabulary(folder: Path, words: list[str]) -> None:
-    (folder / VOCABULARY).write_text("\n".join(words) + "\n", "utf-8", newline="\n")
+def write_vocabulary(folder: Path, words: list[str], name: str = VOCABULARY) -> None:
+    (folder / name).write_text("\n".join(words) + "\n", "utf-8", newline="\n")
 
 
-def read_vocabulary(folder: Path) -> list[str]:
-    return (folder / VOCABULARY).read_text("utf-8").split("\n")[:-1]
+def read_vocabulary(folder: Path, name: str = VOCABULARY) -> list[str]:
+    return (folder / name).read_text("utf-8").split("\n")[:-1]
 
 
 def _write(path: Path, content: dict[str, Any]) -> None:

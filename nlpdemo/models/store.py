@@ -52,6 +52,7 @@ def is_replaced(key: str) -> bool:
 def check_settings() -> None:
     """A misspelt variable would otherwise leave the built-in model in place without a word."""
     settings.float32()
+    settings.blocklist()
     settings.own_hub()
     settings.memory_budget()
     for variable in settings.model_variables().keys() - map(settings.model_variable, CATALOG):
@@ -79,7 +80,7 @@ def entry_for(source: Source) -> Entry | None:
         return folder_entry(Path(source))
     if not settings.HUB_ID.fullmatch(name := str(source)):
         return None
-    known = [entry for entry in CATALOG.values() if entry.hub_id == name]
+    known = [x for key, x in CATALOG.items() if x.hub_id == name and key not in VOCABULARIES]
     return known[0] if known else Entry(name, name, hub_id=name)
 
 
@@ -136,8 +137,14 @@ def load(entry: Entry, loader: Callable[[Path], T]) -> T:
         except Exception as error:  # each file format fails with a type of its own
             cause = type(error).__name__  # its text can hold paths
             raise ModelError("damaged_model", name=entry.name, cause=cause) from error
-        kept.put(key, loaded, BYTES_A_PARAMETER * getattr(loaded, "parameters", 0) + OVERHEAD)
+        kept.put(key, loaded, _bytes_of(loaded))
         return loaded
+
+
+def _bytes_of(loaded: object) -> int:
+    """An encoder's weights count for the first model that loaded them, and not for the others."""
+    shared = getattr(getattr(loaded, "model", loaded), "shared_parameters", 0)
+    return BYTES_A_PARAMETER * (getattr(loaded, "parameters", 0) - shared) + OVERHEAD
 
 
 def locate(entry: Entry) -> Path:

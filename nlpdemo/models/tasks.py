@@ -1,7 +1,7 @@
 """What a model can be for. The catalog, the store, the cards and `deploy` all read these."""
 
 import pkgutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +24,11 @@ class Task:
     limits: str = ""
     auto_class: str = ""  # of `transformers`, where its networks can do the task
     heads: tuple[str, ...] = ()  # how the class names of those networks end
+    peft_task: str | None = None  # what peft calls it
+    own_keys: dict[str, str] = field(default_factory=dict)  # for models that `key` does not fit
 
     def catalog_key(self, model: object, language: str) -> str:
-        return self.key.format(model=model, language=language)
+        return self.own_keys.get(str(model), self.key).format(model=model, language=language)
 
     def load(self, folder: Path) -> Any:
         if (manifest := read_manifest(folder)) and manifest.task != self.name:
@@ -56,9 +58,10 @@ CLASSIFY = Task(
     title="text classifier",
     metric="accuracy",
     hub_tag="text-classification",
-    limits="Any text gets one of these labels, often confidently, even if none of them fits.",
+    limits="Any text gets one of these labels, even if none of them fits.",
     auto_class="AutoModelForSequenceClassification",
     heads=("ForSequenceClassification",),
+    peft_task="SEQ_CLS",
 )
 TAG_ENTITIES = Task(
     name="ner",
@@ -76,6 +79,7 @@ TAG_ENTITIES = Task(
     limits="It finds only these kinds of entity, and cannot mark one name inside another.",
     auto_class="AutoModelForTokenClassification",
     heads=("ForTokenClassification",),
+    peft_task="TOKEN_CLS",
 )
 TAG_POS = Task(
     name="pos",
@@ -95,7 +99,7 @@ TAG_POS = Task(
 GENERATE = Task(
     name="generation",
     key="lm-{model}-{language}",
-    models=("gpt2", "lstm", "ngram"),
+    models=("bert", "gpt2", "lstm", "ngram"),
     protocol="nlpdemo.topics.generation.protocol:LanguageModel",
     loader="nlpdemo.topics.generation.loading:load_language_model",
     description={"en": "a trained model for generating text", "zh": "训练好的文本生成模型"},
@@ -109,7 +113,8 @@ GENERATE = Task(
 EMBED = Task(
     name="vectors",
     key="vectors-{language}",
-    models=("skip-gram",),
+    models=("skip-gram", "glove"),
+    own_keys={"glove": "glove-{language}"},
     protocol="nlpdemo.topics.vectors.space:VectorSpace",
     loader="nlpdemo.topics.vectors.space:load_space",
     description={
@@ -119,7 +124,7 @@ EMBED = Task(
     title="word vectors",
     metric="Spearman ρ",
     hub_tag="feature-extraction",
-    limits="A word has one vector for all its senses, and a word outside the vocabulary none.",
+    limits="A word has one vector for all its senses, and one built from pieces is a guess.",
 )
 FILL_MASK = Task(
     name="fill_mask",

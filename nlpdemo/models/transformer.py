@@ -13,12 +13,12 @@ from tokenizers import Encoding, Tokenizer
 
 from nlpdemo import settings
 from nlpdemo.errors import ModelError
-from nlpdemo.models import store
+from nlpdemo.models import shared_weights, store
 from nlpdemo.models.batches import by_length
 from nlpdemo.models.engines import recording
 from nlpdemo.models.engines.plain import PlainEngine
 from nlpdemo.models.engines.protocol import Array, Engine, Projections, Step, Tokens
-from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.folder import read_manifest, read_vocabulary
 from nlpdemo.models.tasks import FILL_MASK, GENERATE, Task, WrongTask
 from nlpdemo.runtime import scheduler
 from nlpdemo.runtime.progress import track
@@ -50,6 +50,7 @@ class Transformer:
     parameters: int
     tokenizer: Tokenizer
     special: dict[str, int | None]  # ids, by their names in _SPECIAL
+    shared_parameters: int = 0  # of its parameters, those that another model had already loaded
 
     @property
     def labels(self) -> list[str]:
@@ -66,6 +67,10 @@ class Transformer:
 
     def encode(self, text: str) -> Encoding:
         return self.tokenizer.encode(text, add_special_tokens=False)
+
+    def knows(self, word: str) -> bool:
+        """Whether it is one piece of the vocabulary."""
+        return self.tokenizer.token_to_id(word) is not None
 
     def framed(self, ids: Sequence[int]) -> list[Any]:
         return [self.special["cls"], *ids, self.special["sep"]]
@@ -131,12 +136,15 @@ def load_transformer(folder: Path, task: Task, plain: bool = False) -> Transform
 
         transformers.logging.set_verbosity_error()  # missing weights are checked below
         transformers.logging.disable_progress_bar()
-        kind = getattr(transformers, task.auto_class)
+        from nlpdemo.models.causal_bert import CausalBert
+
+        left_to_right = bool(base and task is GENERATE)
+        kind: Any = CausalBert if left_to_right else getattr(transformers, task.auto_class)
         config = transformers.AutoConfig.from_pretrained(source)
         # One head's weights can fit another's shape, so the saved class must be the wanted one.
         if not base and not all(x.endswith(task.heads) for x in config.architectures or []):
             raise WrongTask(task)
-        if base and manifest:
+        if base and manifest and "labels" in manifest.config:
             config.id2label, config.problem_type = dict(enumerate(manifest.config["labels"])), None
         network, found = kind.from_pretrained(
             source,
@@ -145,17 +153,20 @@ def load_transformer(folder: Path, task: Task, plain: bool = False) -> Transform
             output_loading_info=True,
             ignore_mismatched_sizes=bool(base),  # the adapter brings its own head
         )
+        if found["missing_keys"] and not base:
+            raise WrongTask(task)
+        shared = 0
+        if base or task is FILL_MASK:
+            shared = shared_weights.share(network, source, found["missing_keys"])
         if base:
             from peft import PeftModel
 
-            # On ZeroGPU, peft would choose a GPU that is not there.
-            adapted = PeftModel.from_pretrained(network, str(folder), torch_device="cpu")
-            network = adapted.merge_and_unload()
-        elif found["missing_keys"]:
-            raise WrongTask(task)
+            # This puts the adapter into the network, beside the shared weights and not merged with
+            # them. On ZeroGPU, peft would choose a GPU that is not there.
+            PeftModel.from_pretrained(network, str(folder), torch_device="cpu")
         if task in (GENERATE, FILL_MASK) and network.config._attn_implementation == "sdpa":
             network.set_attn_implementation(recording.NAME)
-        wrapper = load_tokenizer(folder)
+        wrapper = load_tokenizer(source if left_to_right else folder)
 
     tokenizer = wrapper.backend_tokenizer
     # Without its files, transformers builds a tokenizer that has only the special tokens.
@@ -165,9 +176,13 @@ def load_transformer(folder: Path, task: Task, plain: bool = False) -> Transform
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text, not a control token
     special = {name: getattr(wrapper, f"{name}_token_id") for name in _SPECIAL}
+    sample = tokenizer.encode(_SAMPLE).ids[: window(network.config)]
+    if left_to_right:
+        network.use_vocabulary(own := read_vocabulary(folder), tokenizer.get_vocab())
+        sample, shared = list(range(min(len(own), 32))), 0  # the fast engine packs its own copy
     engine: Engine = PlainEngine(network.eval())
     if not (plain or settings.float32()):
         from nlpdemo.models.engines.fast import fastest
 
-        engine = fastest(network, tokenizer.encode(_SAMPLE).ids[: window(network.config)])
-    return Transformer(engine, network.config, network.num_parameters(), tokenizer, special)
+        engine = fastest(network, sample)
+    return Transformer(engine, network.config, network.num_parameters(), tokenizer, special, shared)

@@ -17,6 +17,7 @@ import regex
 from nlpdemo.text.line_breaks import wraps
 from nlpdemo.text.patterns import HAN
 from nlpdemo.text.spans import Span
+from nlpdemo.text.traditional import simplifications
 
 AnySpan = TypeVar("AnySpan", bound=Span)
 Replacement = tuple[int, int, str]  # the start and end of a stretch, and what takes its place
@@ -107,6 +108,12 @@ def normalise(source: str) -> Normalised:
     return Normalised(source, text, passes)
 
 
+def edited(source: str, rule: str, replacements: Iterable[Replacement]) -> Normalised:
+    """For a change that only some models need."""
+    text, edits = _apply(rule, source, replacements)
+    return Normalised(source, text, [edits] if edits else [])
+
+
 def spelling(word: str) -> str:
     """A word as a vocabulary keeps it."""
     return normalise(word).text.lower()
@@ -153,6 +160,7 @@ RULES = {
     "space": _spaces,
     "variant": _variants,
     "accent": _accents,
+    "traditional": simplifications,
     "wrap": wraps,
     "punctuation": _punctuation,
     "apostrophe": _apostrophes,

@@ -1,6 +1,6 @@
 """Words with offsets, for Chinese, English or a mixture of the two."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,13 +59,13 @@ def terms(text: str) -> list[str]:
     return [span.text.lower() for span in split_words(normalise(text).text) if is_word(span.text)]
 
 
-def quick_words(text: str) -> list[str]:
+def quick_words(text: str, as_trained: Callable[[str], str] = str) -> list[str]:
     """Normalised words and punctuation, for classifying many texts: no offsets, and no HMM.
 
     The HMM guesses at names that the dictionary lacks. It doubles the time, and adds no accuracy.
     """
     words: list[str] = []
-    text = spelling(text)
+    text = as_trained(spelling(text))
     cut = _segmenter(()).cut if HAN.search(text) else None
     for match in WORD.finditer(text):
         if cut and match.lastgroup:

@@ -15,6 +15,7 @@ from nlpdemo.limits import check_choice
 from nlpdemo.models import tasks
 from nlpdemo.topics.attention import reading
 from nlpdemo.topics.attention.heads import Attention
+from nlpdemo.topics.generation import loading
 from nlpdemo.topics.tfidf.weighting import TfIdf
 
 DENSE_CELLS = 1_000_000
@@ -29,9 +30,9 @@ ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
     api.sentiment: tasks.CLASSIFY.models,
     api.entities: tasks.TAG_ENTITIES.models,
     api.parts_of_speech: tasks.TAG_POS.models,
-    api.generate: tasks.GENERATE.models,
-    api.next_tokens: tasks.GENERATE.models,
-    api.surprise: tasks.GENERATE.models,
+    api.generate: loading.CHOICES,
+    api.next_tokens: loading.CHOICES,
+    api.surprise: loading.CHOICES,
     api.fill_mask: tasks.FILL_MASK.models,
     api.attention: reading.ARCHITECTURES,
 }

@@ -1,6 +1,6 @@
 """Downloads and loads the models behind the open page, so that few visitors have to wait.
 
-The Attention tab's BERT is left out. It is fetched when a visitor first opens that tab.
+The Attention tab and GloVe are left out. Each loads when a visitor first asks for it.
 """
 
 import importlib

@@ -9,7 +9,7 @@ import datasets
 import pytest
 
 from finetune import everyday
-from finetune.common import data
+from finetune.common import data, prose
 from finetune.methods.bert_classifier import usefulness
 from nlpdemo.data import hub as hub_data
 from nlpdemo.data.conll import read_conll
@@ -73,8 +73,8 @@ def test_the_scripts_say_how_a_file_was_read_and_list_each_skipped_row(tmp_path,
 
 def test_the_scripts_take_the_choice_of_a_header(tmp_path):
     (tmp_path / "a.csv").write_text("text\nthe first one\nthe second one")
-    assert data.passages([str(tmp_path / "a.csv")])[0] == "the first one"
-    assert data.passages([str(tmp_path / "a.csv")], Selection(header=False))[0] == "text"
+    assert prose.lines(str(tmp_path / "a.csv"))["train"][0] == "the first one"
+    assert prose.lines(str(tmp_path / "a.csv"), Selection(header=False))["train"][0] == "text"
 
 
 def test_a_rare_class_is_not_discarded_as_mislabelled():
@@ -143,10 +143,12 @@ def every_sentence(grammar):
 def test_the_everyday_grammar_cannot_write_a_sentence_that_a_model_is_checked_on(language):
     written = {fingerprint(text) for text in every_sentence(everyday.read_grammar(language))}
     splits = everyday.splits(language)
-    assert {fingerprint(row.text) for row in splits["train"]} <= written
+    assert {fingerprint(row.text) for row in splits["train"][: everyday.OPINIONS]} <= written
+    written |= {fingerprint(row.text) for row in data.reviews([f"everyday-{language}"])[0].train}
     checks = [row.text for row in splits["validation"] + splits["test"]]
     source = (Path(__file__).parents[1] / "test_real_models.py").read_text("utf-8")
     quoted = re.findall(r'"([^"\n]+)"', source)
+    quoted = [text for text in quoted if len(text) > 2]  # not a word, such as a place's name
     checks += [text for text in quoted if not text.endswith(" ")]  # those are repeated, as filler
     assert [text for text in checks if fingerprint(text) in written] == []
 
@@ -191,7 +193,7 @@ def test_any_hub_data_set_with_its_columns_named(hub):
     rows = splits.train + splits.validation + splits.test
     assert set(rows) == {Review(f"q{i}", kinds.names[i % 3]) for i in range(30)}
     assert (splits.name, len(splits.test)) == ("me/quiz", 3)
-    assert data.passages(["me/quiz"], Selection("a")) == [f"a{i}" for i in range(30)]
+    assert prose.lines("me/quiz", Selection("a"))["train"] == [f"a{i}" for i in range(30)]
 
 
 def test_a_registry_name_is_fetched_and_its_numbers_are_named(hub):

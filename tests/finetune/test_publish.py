@@ -96,7 +96,7 @@ def test_each_kind_of_model_comes_back_the_same_with_a_card_that_works(hub, tiny
         if kind.startswith("ner"):
             assert {found["entity_group"] for found in results} <= {"PER", "ORG", "LOC"}
         elif kind.startswith("lm"):
-            assert results[0]["generated_text"].startswith("这家酒店")
+            assert results[0]["generated_text"].startswith("春天来了")
         else:
             assert results[0]["score"] == pytest.approx(ours[results[0]["label"]], abs=1e-5)
 
@@ -200,7 +200,8 @@ def test_a_second_push_sends_only_the_model_and_leaves_no_part_of_the_first(hub)
         publish.main(["out", "me/x", "--public"])
     publish.main(["out", "me/x"])
     own = {"nlpdemo.json", "scores.json", "model.safetensors", "vocab.txt", "curves.svg"}
-    assert pushed.files.keys() == own | {"README.md", "students.csv"} and pushed.private
+    own |= {"ngrams.txt", "README.md"}
+    assert pushed.files.keys() == own | {"students.csv"} and pushed.private
     assert pushed.files["README.md"].endswith(b"A note of the owner's.")
     publish.store._loaded.clear()  # as when the app is started again, with the same cache
     publish.store._records.clear()
@@ -208,7 +209,7 @@ def test_a_second_push_sends_only_the_model_and_leaves_no_part_of_the_first(hub)
 
 
 def test_all_pushes_every_shipped_model(hub):
-    publish.main(["--all", "me"])
+    publish.main(["--all", "me", "--yes"])  # TF-IDF beats the Chinese LSTM on one set
     shipped = {f"me/nlpdemo-{path.parent.name}" for path in SHIPPED.glob("*/nlpdemo.json")}
     assert {name for _, name in hub.repositories} == shipped
     for pushed in hub.repositories.values():

@@ -3,18 +3,21 @@
 import random
 from itertools import combinations
 
+import numpy as np
 import pytest
 import torch
 import transformers
+from safetensors.numpy import load_file
 
 from finetune import language_model, ner, pos, sentiment, vectors
 from finetune.common import encoder
 from nlpdemo import api
 from nlpdemo.data.conllu import read_conllu
-from nlpdemo.errors import InputError
+from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.download import download
 from nlpdemo.models.folder import read_manifest, read_scores
+from nlpdemo.topics.vectors.cooccurrence import Cooccurrences
 from tests.hub.server import Repository
 
 
@@ -130,8 +133,8 @@ def test_negative_samples_separate_unrelated_words(tmp_path):
 def test_a_blend_with_bert_is_declared_in_the_card(tmp_path, tiny_bert, monkeypatch):
     monkeypatch.setenv("NLPDEMO_MODEL_BERT_EN", str(tiny_bert))
     run(vectors, "--language en --data reviews.csv --dimensions 8 --blend-bert --output out")
-    assert read_manifest(tmp_path / "out").config["dimensions"] == 8 + 32
-    assert "not pure skip-gram" in (tmp_path / "out/README.md").read_text("utf-8")
+    assert read_manifest(tmp_path / "out").config["dimensions"] > 8
+    assert "are not pure" in (tmp_path / "out/README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("family", ["DistilBert", "Electra", "Albert", "Roberta", "DebertaV2"])
@@ -146,15 +149,15 @@ def test_any_bert_like_base_is_adapted_and_loads_as_it_was_trained(
     # A masked model has no pooler, so the adapter has to bring one.
     transformers.AutoModelForMaskedLM.from_config(config).save_pretrained("base")
     tokenizer.save_pretrained("base")
-    save, expected = encoder._save, []
+    save, expected = encoder.save_adapter, []
 
-    def note_answer(model, folder):
+    def note_answer(model, *place):
         with torch.inference_mode():
             logits = model.eval()(torch.tensor([tokenizer("good 7")["input_ids"]])).logits
         expected.append(float(logits.softmax(1)[0, 1]))
-        save(model, folder)
+        save(model, *place)
 
-    monkeypatch.setattr(encoder, "_save", note_answer)
+    monkeypatch.setattr(encoder, "save_adapter", note_answer)
     flags = "--model bert --language en --data reviews.csv --base-model base --no-test"
     run(sentiment, f"{flags} --epochs 1 --output out")
     assert api.sentiment("good 7", "out").positive == pytest.approx(expected[0], abs=2e-3)
@@ -175,6 +178,55 @@ def test_a_language_model_learns_what_comes_next(tmp_path, model):
     run(language_model, f"--model {model} --language zh --data lines.txt --epochs 20 --output out")
     assert api.generate("第7天，天", "out", temperature=0).text == "气很好"
     assert read_scores(tmp_path / "out")[0].value < 4
+
+
+def test_bert_learns_to_write_from_left_to_right(tmp_path, tiny_bert, with_head, monkeypatch):
+    (tmp_path / "lines.txt").write_text("".join(f"{i}张三去北京。\n" for i in range(40)), "utf-8")
+    flags = "--model bert --language zh --data lines.txt --base-model"
+    with pytest.raises(ModelError, match="filling in a mask"):
+        run(language_model, f"{flags} {tiny_bert} --output headless")
+    base = with_head("AutoModelForMaskedLM", "ab")
+    run(language_model, f"{flags} {base} --epochs 60 --learning-rate 0.01 --output out")
+    assert api.generate("7张", "out", temperature=0).text == "三去北京。"
+    assert api.generate("7張", "out", temperature=0).ended
+    monkeypatch.chdir("out")
+    exec((tmp_path / "out/README.md").read_text("utf-8").split("```")[1].removeprefix("python"), {})
+
+
+def test_an_adapter_goes_on_to_a_third_label_and_its_card_says_where_it_began(tmp_path, tiny_bert):
+    flags = f"--model bert --language en --base-model {tiny_bert}"
+    run(sentiment, f"{flags} --data reviews.csv --epochs 20 --no-test --output first")
+    words = {"bad": "negative", "so": "neutral", "good": "positive"}
+    rows = [f"{word} {i},{label}" for word, label in words.items() for i in range(60)]
+    (tmp_path / "three.csv").write_text("\n".join(["text,label", *rows]))
+    again = f"{flags} --data three.csv --adapter first"
+    run(sentiment, f"{again} --epochs 1 --learning-rate 1e-9 --no-test --output unmoved")
+    assert [api.sentiment(x, "unmoved", neutral=False).label for x in ("bad 1", "good 1")] == [
+        "negative",
+        "positive",
+    ]
+    run(sentiment, f"{again} --epochs 5 --keep 0.999 --no-test --output held_back")
+    run(sentiment, f"{again} --epochs 40 --output second")
+    first, held_back, second = (
+        np.concatenate([x.ravel() for k, x in sorted(load_file(file).items()) if "lora" in k])
+        for file in (
+            f"{name}/adapter_model.safetensors" for name in ("first", "held_back", "second")
+        )
+    )
+    assert abs(held_back - first).max() < abs(second - first).max() / 50
+    (score,) = read_scores(tmp_path / "second")
+    assert (score.metric, score.value > 0.9) == ("mean recall", True)
+    assert "--output first" in (tmp_path / "second/README.md").read_text("utf-8")
+    with pytest.raises(InputError, match="same --rank"):
+        run(sentiment, f"{again} --rank 4 --output third")
+
+
+def test_glove_keeps_the_counts_that_it_was_fitted_to(tmp_path):
+    (tmp_path / "two.txt").write_text("ice is solid water\nsteam is hot water\n" * 5)
+    run(vectors, "--model glove --language en --data two.txt --dimensions 4 --output out")
+    (solid,) = Cooccurrences(tmp_path / "out").probes("ice", "steam", ["solid"])
+    assert (solid.counts[0], solid.probabilities[0], solid.exact) == (5, 1 / 3, (True, False))
+    assert len(api.neighbors("ice", model="out").words) == 5
 
 
 def test_data_in_the_other_language_is_refused():

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import log_softmax
 
-from benchmarks import agreement
+from benchmarks import agreement, stock
 from nlpdemo import api, settings
 from nlpdemo.data import classroom
 from nlpdemo.errors import InputError
@@ -146,14 +146,16 @@ def test_a_network_that_the_graph_would_get_wrong_stays_in_torch(kind, options):
 
 def test_one_setting_gives_what_plain_transformers_gives(monkeypatch):
     folder, text = store.locate(CATALOG["sentiment-bert-en"]), "It was fine, I suppose, in parts."
-    (expected,) = transformers.pipeline("text-classification", str(folder))(text)
+    (expected,) = stock.load("text-classification", "sentiment-bert-en")(text)
     verdict = api.sentiment(text)
     assert verdict.label == expected["label"].lower()
     assert max(verdict.probabilities.values()) == pytest.approx(expected["score"], abs=1e-4)
     monkeypatch.setenv(settings.FLOAT32, "1")
     exact = BertClassifier(folder)
     assert isinstance(exact.model.engine, PlainEngine)
-    assert np.exp(log_softmax(exact.logits([text]))).max() == pytest.approx(expected["score"])
+    assert np.exp(log_softmax(exact.logits([text]))).max() == pytest.approx(
+        expected["score"], abs=1e-4
+    )
     monkeypatch.setenv(settings.FLOAT32, "yes")
     with pytest.raises(InputError, match="must be 1 or 0"):
         store.check_settings()

@@ -10,7 +10,7 @@ from finetune import sentiment
 from nlpdemo import api
 from nlpdemo.errors import ModelError
 from nlpdemo.models import prefetch, store
-from nlpdemo.models.catalog import CATALOG, SHIPPED
+from nlpdemo.models.catalog import CATALOG, SHIPPED, VOCABULARIES
 from tests.hub.server import Repository
 from tests.models.test_settings import put
 
@@ -36,7 +36,9 @@ def test_every_published_model_comes_from_its_commit(moved_on):
     for entry in PUBLISHED:
         assert re.fullmatch("[0-9a-f]{40}", entry.revision)
         snapshot_download(entry.hub_id)  # as another program would, into the same cache
-        assert contents(entry) == contents(store.entry_for(entry.hub_id)) == {b"pinned"}
+        assert contents(entry) == {b"pinned"}
+        if entry.key not in VOCABULARIES:  # of which the catalog has one file, not the model
+            assert contents(store.entry_for(entry.hub_id)) == {b"pinned"}
     assert contents(store.base_of(SHIPPED / "ner-bert-zh")) == {b"pinned"}
 
 

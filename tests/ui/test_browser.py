@@ -231,10 +231,10 @@ def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):
         raise ConnectionError
 
     monkeypatch.setattr(store, "_loaded", LruCache(lambda: 1e10))
-    monkeypatch.setattr(download, "cached", lambda i, f: None if "NER" in i else cached(i, f))
+    monkeypatch.setattr(download, "cached", lambda i, f: None if "-cased" in i else cached(i, f))
     monkeypatch.setattr(download.HfApi, "model_info", cut_off)
     visitor.run(text="Nobody has asked about Oslo yet.")
-    expect(visitor["status"]).to_contain_text("Downloading bert-base-NER")
+    expect(visitor["status"]).to_contain_text("Downloading bert-base-cased")
     other = visit("tfidf")
     expect(other["map"]).to_contain_text("0.4698")
     release.set()

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from nlpdemo.errors import InputError
 from nlpdemo.ui.classroom import share
 from nlpdemo.ui.classroom.share import Shared
+from nlpdemo.ui.core.page import Shown
 from tests.strategies import awkward_text
 
 STORED = json.loads((Path(__file__).parent / "links-1.json").read_text("utf-8"))
@@ -31,9 +32,9 @@ def test_links_of_version_1_open_whole(wirings, stored):
     assert wirings[shared.tab].panel.checked(shared.fields) == shared.fields
 
 
-def test_an_opening_example_makes_a_link_short_enough_to_scan_from_afar(wirings):
-    for tab, wiring in wirings.items():
-        assert len(parameter(Shared(tab, "zh", wiring.panel.opening("zh")))) < 160, tab
+def test_an_opening_example_makes_a_link_short_enough_to_scan_from_afar(tools):
+    for tab, own in tools.items():
+        assert len(parameter(own.shared(Shown(own.panel.opening("zh"), {}), "zh"))) < 160, tab
 
 
 def test_too_long_an_input_says_so():

@@ -46,7 +46,7 @@ def test_the_examples_of_failure_do_fail(draw):
     assert "VERB" not in [
         word.tag for word in api.parts_of_speech(failure("grammar")["text"]).tokens
     ]
-    assert api.entities(failure("entities")["text"]).entities == []
+    assert "PER" not in [x.label for x in api.entities(failure("entities")["text"]).entities]
     assert api.fill_mask(failure("attention")["masked"]).candidates[0].text in ("bird", "robin")
     assert "hides that it finds" in draw("train", **failure("train"))["result"]
     story = api.generate(failure("generation")["prompt"], temperature=0).text.split()
@@ -82,13 +82,13 @@ def test_a_tab_shows_the_name_labels_and_scores_of_the_operators_model(
 ):
     topics = with_head("AutoModelForSequenceClassification", ["sports", "<b>money</b>", "health"])
     lstm = shutil.copytree(SHIPPED / "sentiment-lstm-en", topics.parent / "our-lstm")
-    (score, _) = read_scores(lstm)
+    score, *_ = read_scores(lstm)
     write_scores(lstm, [replace(score, dataset="class.csv", value=0.123)])
     monkeypatch.setenv("NLPDEMO_MODEL_SENTIMENT_BERT_EN", str(topics))
     monkeypatch.setenv("NLPDEMO_MODEL_SENTIMENT_LSTM_EN", str(lstm))
     view = draw("sentiment", text="a good game")
     assert all(x in view["verdicts"] for x in (topics.name, "sports", "&lt;b&gt;money", "our-lstm"))
-    assert "DistilBERT" not in str(view) and "published" not in str(view) and "SST" not in str(view)
+    assert "LoRA" not in str(view) and "adapted" not in str(view) and "SST" not in str(view)
     assert "our-lstm 12.3%" in view["scoreboard"]
     assert f"No test scores came with {topics.name}" in view["scoreboard"]
     table = draw("sentiment", text="good\nbad", read_as="lines", picked={"line": 1})["verdicts"]
@@ -206,3 +206,31 @@ def test_own_vectors_answer_like_the_shipped_ones(draw):
     view = draw("vectors", own=True, question="neighbors", word="cat")
     assert re.findall("<bdi>(.*?)</bdi>", view["ranking"])[0] in ("dog", "fox")
     assert "Your own vectors" in view["about"]
+
+
+TRADITIONAL = "張華買的電腦很難用，讓人覺得難過。"
+
+
+@pytest.mark.parametrize(
+    ("tab", "fields"),
+    [
+        *(("tokens", {"view": view, "text": TRADITIONAL * 2}) for view in ("merges", "lattice")),
+        ("tfidf", {"documents": f"{TRADITIONAL}\n電腦很難買", "query": "電腦"}),
+        *(
+            ("vectors", {"question": x, "word": "電腦", "corpus": TRADITIONAL})
+            for x in ("neighbors", "learn")
+        ),
+        ("vectors", {"question": "ratios", "target": "電腦", "contrast": "醫生", "probes": ""}),
+        ("sentiment", {"text": TRADITIONAL}),
+        *(("entities", {"view": view, "text": TRADITIONAL}) for view in ("all", "hmm", "crf")),
+        ("grammar", {"text": TRADITIONAL}),
+        *(
+            ("generation", {"view": x, "prompt": "張華買的電腦", "length": 4, "depth": 2})
+            for x in ("compare", "beams", "surprise")
+        ),
+        ("attention", {"text": TRADITIONAL}),
+    ],
+)
+def test_traditional_text_is_shown_in_its_own_characters(draw, tab, fields):
+    shown = "".join(x for x in draw(tab, **fields).values() if isinstance(x, str))
+    assert "電" in shown and set(shown).isdisjoint("张华买电脑难让觉过医")

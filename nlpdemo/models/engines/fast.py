@@ -2,11 +2,13 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 
+from nlpdemo.models.causal_bert import layout
 from nlpdemo.models.engines import networks
 from nlpdemo.models.engines.graph import Graph
 from nlpdemo.models.engines.plain import PlainEngine
@@ -20,7 +22,7 @@ def fastest(network: Any, sample: Tokens) -> Engine:
     plain = PlainEngine(network)
     if not networks.is_known(network):
         return plain
-    fast = FastEngine(network)
+    fast = (CausalBertEngine if networks.is_causal_bert(network) else FastEngine)(network)
     ours, theirs = (
         engine.advance([Step(sample, kept=len(sample))])[0][0]
         if network.can_generate()
@@ -37,12 +39,14 @@ def fastest(network: Any, sample: Tokens) -> Engine:
 class FastEngine:
     def __init__(self, network: Any) -> None:
         config, graph = network.config, Graph()
-        write = networks.decoder if network.can_generate() else networks.encoder
-        self.session, self.weights = graph.session(write(graph, network)), graph.borrowed
+        self.session, self.weights = graph.session(self._write(graph, network)), graph.borrowed
         self.words, self.places = networks.embeddings(network)
         heads = config.num_attention_heads
         nothing = np.zeros((1, heads, 0, config.hidden_size // heads), np.float32)
         self.empty_cache = [nothing] * (2 * config.num_hidden_layers)
+
+    def _write(self, graph: Graph, network: Any) -> list[str]:
+        return (networks.decoder if network.can_generate() else networks.encoder)(graph, network)
 
     def classify(self, rows: Sequence[Tokens]) -> list[Array]:
         ids, real = padded(rows)
@@ -72,15 +76,43 @@ class FastEngine:
         caches = [step.cache or self.empty_cache for step in steps]  # each (1, heads, read, size)
         read, new = np.array([cache[0].shape[2] for cache in caches]), np.arange(ids.shape[1])
         lengths = (read + len(new)).astype(np.int32)
-        feed = {
-            "x": self.words[ids] + self.places[read[:, None] + new],
-            "last": lengths - 1,
-            "longest": np.array(lengths.max()),
-            "kept": new[-steps[0].kept :],
-        }
+        feed = {"last": lengths - 1, "longest": np.array(lengths.max())}
+        feed |= self._inputs(ids, read[:, None] + new, steps[0].kept)
         for number, pasts in enumerate(zip(*caches, strict=True)):
             feed[f"past{number}"] = _stack(pasts, read.max())
         return list(self.session.run(None, feed))
+
+    def _inputs(self, ids: Any, places: Any, kept: int) -> dict[str, Any]:
+        """`ids` and `places` are (rows, new tokens)."""
+        return {"x": self.words[ids] + self.places[places], "kept": np.arange(ids.shape[1])[-kept:]}
+
+
+class CausalBertEngine(FastEngine):
+    """For `models.causal_bert`. [CLS] and [MASK] follow the last token of its own vocabulary."""
+
+    def __init__(self, network: Any) -> None:
+        super().__init__(network)
+        self.words = self.words[[*network.rows.tolist(), network.cls_id, network.mask_id]]
+        self.cls, self.mask = len(self.words) - 2, len(self.words) - 1
+
+    def _write(self, graph: Graph, network: Any) -> list[str]:
+        return networks.causal_bert(graph, network)
+
+    def advance(self, steps: Sequence[Step]) -> list[tuple[Array, Any]]:
+        opened = [x if x.cache else replace(x, tokens=[self.cls, *x.tokens]) for x in steps]
+        return super().advance(opened)
+
+    def _inputs(self, ids: Any, places: Any, kept: int) -> dict[str, Any]:
+        new, lengths = ids.shape[1], (places[:, -1] + 1).astype(np.int32)
+        _, visible = layout(int(lengths.max()) - new, new, kept)
+        ids = np.pad(ids, ((0, 0), (0, kept)), constant_values=self.mask)
+        return {
+            "x": self.words[ids] + self.places[np.hstack([places, places[:, -kept:] + 1])],
+            "sizes": np.array([new, kept]),
+            "hidden": np.where(visible[None, None, new:].numpy(), 0, -np.inf).astype(np.float32),
+            "last_mask": lengths + kept - 1,
+            "longest_mask": np.array(lengths.max() + kept),
+        }
 
 
 def _stack(pasts: Sequence[Array], longest: int) -> Array:

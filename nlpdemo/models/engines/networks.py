@@ -15,13 +15,17 @@ def is_known(network: Any) -> bool:
     config = network.config
     kind = type(network).__name__.removeprefix("Distil")
     known = ("BertForSequenceClassification", "BertForTokenClassification", "GPT2LMHeadModel")
-    return kind in known and _activation(config) in _ACTIVATIONS
+    return (kind in known or is_causal_bert(network)) and _activation(config) in _ACTIVATIONS
+
+
+def is_causal_bert(network: Any) -> bool:
+    return type(network).__name__ == "CausalBert"
 
 
 def embeddings(network: Any) -> tuple[Array, Array]:
     """The vectors of the tokens and of the positions. Their sum is a graph's input."""
     base = network.base_model
-    if network.can_generate():
+    if hasattr(base, "wte"):
         # Copies, as the graph has its own of all else, and the network can then be let go.
         return _array(base.wte.weight).copy(), _array(base.wpe.weight).copy()
     tables = base.embeddings
@@ -40,7 +44,7 @@ def encoder(graph: Graph, network: Any) -> list[str]:
     classifies = type(network).__name__.endswith("SequenceClassification")
     blocks = (base.encoder if hasattr(base, "encoder") else base.transformer).layer
     for block in blocks:
-        *projections, merge, widen, narrow = _parts(block, torch.nn.Linear)
+        *projections, merge, widen, narrow = _linear_maps(block)
         first_norm, second_norm = _parts(block, torch.nn.LayerNorm)
         qkv = [graph.op("Reshape", _linear(graph, x, layer), by_row) for layer in projections]
         heads = config.num_attention_heads
@@ -72,8 +76,12 @@ def _columns(graph: Graph, x: str, layer: Any, given_rows: bool = True) -> str:
 
     With the weights on the left they need no packing, so no second copy of them is kept.
     """
-    weights, bias = graph.borrow(_array(layer.weight)), _array(layer.bias)[:, None]
-    return graph.op("Gemm", weights, x, bias, transB=given_rows)
+    layer = _trained(layer)
+    rest: Any = _array(layer.bias)[:, None]
+    if factors := _lora(layer):  # B A xᵀ joins the bias, and W stays as other adapters need it
+        up, down = map(graph.borrow, factors)
+        rest = graph.op("Gemm", up, graph.op("Gemm", down, x, transB=given_rows), rest)
+    return graph.op("Gemm", graph.borrow(_array(layer.weight)), x, rest, transB=given_rows)
 
 
 def decoder(graph: Graph, network: Any) -> list[str]:
@@ -106,6 +114,78 @@ def decoder(graph: Graph, network: Any) -> list[str]:
     x = _norm(graph, graph.op("Gather", x, graph.input("kept", 1, np.int64), axis=1), base.ln_f)
     logits = graph.op("FusedMatMul", x, _array(network.lm_head.weight), transB=1)
     return [logits, *cache, *projections]
+
+
+def causal_bert(graph: Graph, network: Any) -> list[str]:
+    """As `decoder`, without the projections. Its input is the new tokens and then the masks."""
+    config, head = network.config, network.cls.predictions
+    x, cache = _norm(graph, graph.input("x", 3), network.bert.embeddings.LayerNorm), list[str]()
+    sizes, hidden = graph.input("sizes", 1, np.int64), graph.input("hidden", 4)
+    lengths = graph.input("last", 1, np.int32), graph.input("longest", 0, np.int32)
+    with_masks = graph.input("last_mask", 1, np.int32), graph.input("longest_mask", 0, np.int32)
+    heads = {"num_heads": config.num_attention_heads, "kv_num_heads": config.num_attention_heads}
+
+    def linear(x: str, *layers: Any) -> str:
+        """Packed weights are a copy in any case, so here the adapter is merged into them."""
+        weights = np.concatenate([_merged(layer) for layer in layers]).T
+        bias = np.concatenate([_array(layer.bias) for layer in layers])
+        return graph.op("Add", graph.op("MatMul", x, weights), bias)
+
+    for block in network.bert.encoder.layer:
+        *projections, merge, widen, narrow = _linear_maps(block)
+        first_norm, second_norm = _parts(block, torch.nn.LayerNorm)
+        past = [graph.input(f"past{len(cache) + i}", 4) for i in range(2)]
+        text, masks = graph.ops("Split", 2, linear(x, *projections), sizes, axis=1)
+        read, *present = graph.ops("GroupQueryAttention", 3, text, "", "", *past, *lengths, **heads)
+        guessed, *_ = graph.ops(
+            "GroupQueryAttention",
+            3,
+            masks,
+            "",
+            "",
+            *present,
+            *with_masks,
+            "",
+            "",
+            "",
+            hidden,
+            **heads,
+        )
+        cache += present
+        attended = linear(graph.op("Concat", read, guessed, axis=1), merge)
+        x = _norm(graph, graph.op("Add", x, attended), first_norm)
+        narrowed = linear(_activate(graph, linear(x, widen), config), narrow)
+        x = _norm(graph, graph.op("Add", x, narrowed), second_norm)
+    _, x = graph.ops("Split", 2, x, sizes, axis=1)
+    x = _activate(graph, linear(x, head.transform.dense), config)
+    x = _norm(graph, x, head.transform.LayerNorm)
+    logits = graph.op("MatMul", x, _array(head.decoder.weight[network.rows]).T)
+    return [graph.op("Add", logits, _array(head.bias[network.rows])), *cache]
+
+
+def _linear_maps(module: Any) -> list[Any]:
+    """In order. One with a LoRA adapter counts once, though it holds three."""
+    if isinstance(module, torch.nn.Linear) or hasattr(module, "lora_A"):
+        return [module]
+    return [layer for child in module.children() for layer in _linear_maps(child)]
+
+
+def _trained(layer: Any) -> Any:
+    """peft keeps the trained copy of a head beside the one that it started from."""
+    return layer.modules_to_save["default"] if hasattr(layer, "modules_to_save") else layer
+
+
+def _lora(layer: Any) -> tuple[Array, Array] | None:
+    """The thin matrices B and A, whose product an adapter adds to the layer's weights."""
+    if not hasattr(layer, "lora_A"):
+        return None
+    up, down = (_array(factor["default"].weight) for factor in (layer.lora_B, layer.lora_A))
+    return up * np.float32(layer.scaling["default"]), down
+
+
+def _merged(layer: Any) -> Array:
+    weights, factors = _array(layer.weight), _lora(layer)
+    return weights + factors[0] @ factors[1] if factors else weights
 
 
 def _activate(graph: Graph, x: str, config: Any) -> str:

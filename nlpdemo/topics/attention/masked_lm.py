@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from scipy.special import softmax
@@ -10,7 +11,9 @@ from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.tasks import FILL_MASK
+from nlpdemo.text.blocklist import MASK, is_blocked
 from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.traditional import Script
 
 GAP = re.compile(r"[\[［【]MASK[\]］】]", re.IGNORECASE)
 # In BERT's training a text ended in punctuation, so that is all it would put in a final gap.
@@ -25,6 +28,7 @@ WINDOW = 126  # BERT mostly learnt on texts of this length, and guesses badly fa
 class Filling:
     text: str
     probability: float
+    blocked: bool = False  # unfit for a classroom, so its text is hidden
 
 
 @dataclass(frozen=True)
@@ -65,11 +69,18 @@ def fill(text: str, top: int, model: store.Source, language: str) -> Fillings:
         for token, added in encoder.tokenizer.get_added_tokens_decoder().items()
         if added.special
     }
-    gaps = []
-    for place in places:
+    gaps, script, parts = [], Script(text), [first, *others]
+    for place, (before, after) in zip(places, pairwise(parts), strict=True):
         shares = softmax(logits[place - start + 1].astype(float))  # after [CLS]
         best = [token for token in (-shares).argsort().tolist() if token not in special][:top]
+        words = (encoder.tokenizer.decode([token]).strip() for token in best)
         gaps.append(
-            [Filling(encoder.tokenizer.decode([t]).strip(), float(shares[t])) for t in best]
+            [
+                Filling(MASK, float(share), blocked=True)
+                if is_blocked(normalise(word).text.removeprefix("##"), before, after)
+                else Filling(script.continuation(word + after, before)[: len(word)], float(share))
+                for word, share in zip(words, shares[best], strict=True)
+            ]
         )
-    return Fillings(gaps[0], gaps, entry.name, max(len(ids) - window, 0), [first, *others])
+    context = list(map(script.word, parts))
+    return Fillings(gaps[0], gaps, entry.name, max(len(ids) - window, 0), context)

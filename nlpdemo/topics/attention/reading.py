@@ -1,10 +1,13 @@
 """A text as BERT or GPT-2 takes it in, with a name for each token."""
 
+from dataclasses import replace
+
 from nlpdemo.errors import ModelError
 from nlpdemo.models import store
 from nlpdemo.models.tasks import FILL_MASK, WrongTask
 from nlpdemo.text.byte_alphabet import spell
 from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.traditional import Script
 from nlpdemo.topics.attention.heads import Attention, attend
 from nlpdemo.topics.generation import loading
 
@@ -13,9 +16,12 @@ ARCHITECTURES = ("bert", "gpt2")
 
 def attention(text: str, model: store.Source, language: str, most: int) -> Attention:
     """Of the first `most` tokens. A folder or a Hub id may be either kind of model."""
-    text = normalise(text).text
-    if model == "gpt2" or (model != "bert" and not _is_encoder(model, language)):
-        return _of_gpt2(text, model, language, most)
+    is_decoder = model == "gpt2" or (model != "bert" and not _is_encoder(model, language))
+    found = (_of_gpt2 if is_decoder else _of_bert)(normalise(text).text, model, language, most)
+    return replace(found, tokens=list(Script(text).in_order(found.tokens)))
+
+
+def _of_bert(text: str, model: store.Source, language: str, most: int) -> Attention:
     entry = store.find(FILL_MASK, model, language)
     encoder = store.model_for(FILL_MASK, entry)
     own = encoder.encode(text).ids

@@ -17,7 +17,7 @@ from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.spans import Span
 from nlpdemo.topics.classification.occlusion import Gaps, OneReading, occluder
 from nlpdemo.topics.classification.passages import Passage, groups, passages
-from nlpdemo.topics.classification.protocol import Classifier, Logits
+from nlpdemo.topics.classification.protocol import NEUTRAL, SENTIMENTS, Classifier, Logits
 
 Place = tuple[int, int]  # a start and an end in the text
 
@@ -51,6 +51,7 @@ class Attribution:
     words: list[Influence]  # of that sentence, or of all of a short text
     # Only if all those effects are slight: the same words' effects on their own sentence.
     words_alone: list[Influence]
+    two_way: bool = False  # neutral was set aside, so the odds are of positive against negative
 
 
 def explain(
@@ -77,9 +78,13 @@ class Explainer:
 
     def __init__(self, classifier: Classifier, text: str, label: str) -> None:
         self.classifier, self.clean, self.label = classifier, normalise(text), label
+        self.two_way = set(classifier.labels) == set(SENTIMENTS) and label != NEUTRAL
+        self.columns = [
+            i for i, x in enumerate(classifier.labels) if x != NEUTRAL or not self.two_way
+        ]
         self.column = classifier.labels.index(label)
         self.occluder = occluder(classifier, self.clean)
-        (self.log_odds,) = log_odds(self.occluder.whole, self.column)
+        (self.log_odds,) = self._log_odds(self.occluder.whole)
         # In a mean over windows each copy has its share, and none hides those in other windows.
         self.passages = passages(self.clean.text, isinstance(self.occluder, OneReading))
         self._parts: dict[range, list[Part]] = {}
@@ -98,18 +103,21 @@ class Explainer:
         words = self._weigh([[word] for word in passage])
         covered = levels and all(abs(word.effect) < SLIGHT for word in words)
         alone = self._words_alone(passage) if covered else []
-        return Attribution(self.label, self.log_odds, levels, words, alone)
+        return Attribution(self.label, self.log_odds, levels, words, alone, self.two_way)
+
+    def _log_odds(self, logits: Logits) -> list[float]:
+        return log_odds(logits[:, self.columns], self.columns.index(self.column))
 
     def _weight(self, part: Part) -> tuple[float, float]:
         """How far it pulls towards the verdict; among equals, how sure it is of that on its own."""
-        winner = int(self.occluder.whole.argmax())
+        winner = self.columns[self.occluder.whole[0, self.columns].argmax()]
         pull = part.effect if winner == self.column else -part.effect
         return round(pull, 1), part.alone[self.classifier.labels[winner]]
 
     def _weigh(self, stretches: Sequence[Passage]) -> list[Influence]:
         if not stretches:
             return []
-        rest = log_odds(self.occluder.without([_gaps(words) for words in stretches]), self.column)
+        rest = self._log_odds(self.occluder.without([_gaps(words) for words in stretches]))
         influences = []
         for words, without in zip(stretches, rest, strict=True):
             start, end = self.clean.source_offsets(words[0].start, words[-1].end)

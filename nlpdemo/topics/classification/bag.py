@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from scipy.sparse import csr_array, eye_array
 
 from nlpdemo.models.folder import WEIGHTS, Manifest, read_vocabulary, write_vocabulary
 from nlpdemo.text.segmentation import quick_words
+from nlpdemo.text.traditional import script_of
 from nlpdemo.topics.classification.features import UNITS, Vectoriser, terms_of
 from nlpdemo.topics.classification.protocol import POLAR, Logits, OwnClassifier, Reading
 
@@ -49,6 +51,7 @@ class BagClassifier(OwnClassifier):
     def __init__(self, vectoriser: Vectoriser, layers: Sequence[Layer], labels: list[str]) -> None:
         self.vectoriser, self.terms, self.labels = vectoriser, vectoriser.terms, labels
         self.layers = [tuple(np.array(x, np.float32, order="C") for x in layer) for layer in layers]
+        self.words = partial(quick_words, as_trained=script_of(self.terms))
         self.parameters = sum(array.size for layer in self.layers for array in layer)
         self.config: dict[str, Any] = {
             "vocabulary_size": len(self.terms),
@@ -76,7 +79,7 @@ class BagClassifier(OwnClassifier):
         write_vocabulary(folder, self.terms)
 
     def logits(self, texts: Sequence[str]) -> Logits:
-        return self.score(self.vectoriser.rows(map(quick_words, texts)))
+        return self.score(self.vectoriser.rows(map(self.words, texts)))
 
     def term_logits(self, terms: Sequence[int]) -> Logits:
         return self.score(eye_array(len(self.terms), dtype=np.float32, format="csr")[list(terms)])
@@ -88,7 +91,7 @@ class BagClassifier(OwnClassifier):
         return self._per_label(rows @ weights + bias)
 
     def read(self, text: str) -> Reading:
-        units = terms_of(quick_words(text), self.vectoriser.unit, 1)
+        units = terms_of(self.words(text), self.vectoriser.unit, 1)
         unknown = tuple(unit for unit in units if unit not in self.vectoriser.columns)
         return Reading(len(units), unknown, windows=1)
 
@@ -97,7 +100,7 @@ class BagClassifier(OwnClassifier):
         if len(self.layers) > 1:
             return None
         ((weights, bias),) = self.layers
-        row = self.vectoriser.rows([quick_words(text)])
+        row = self.vectoriser.rows([self.words(text)])
         ranked = np.argsort(-self.score(row)[0], kind="stable")
         winner, runner_up = (1, 0) if tuple(self.labels) == POLAR else ranked[:2]
         table = self._per_label(np.vstack([bias, weights[row.indices]]))

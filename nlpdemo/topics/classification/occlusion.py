@@ -11,7 +11,7 @@ from nlpdemo.text.normalisation import Normalised
 from nlpdemo.topics.classification.protocol import Classifier, Logits
 
 if TYPE_CHECKING:
-    from nlpdemo.models.transformer import Transformer
+    from nlpdemo.topics.classification.bert import BertClassifier
 
 Gaps = Sequence[tuple[int, int]]  # each start and end, in the normalised text
 
@@ -27,9 +27,7 @@ class Occluder(Protocol):
 def occluder(classifier: Classifier, clean: Normalised) -> Occluder:
     if classifier.read(clean.source).windows == 1:
         return OneReading(classifier, clean)
-    from nlpdemo.topics.classification.bert import BertClassifier  # which alone reads in windows
-
-    return Windowed(cast(BertClassifier, classifier).model, clean.text)
+    return Windowed(cast("BertClassifier", classifier), clean.text)  # no other reads in windows
 
 
 class OneReading(Occluder):
@@ -52,11 +50,11 @@ class Windowed(Occluder):
     effect. It also means that only a window with a gap in it has to be read again.
     """
 
-    def __init__(self, model: "Transformer", text: str) -> None:
-        encoding = model.encode(text)
-        self.model, self.ids = model, np.array(encoding.ids)
-        self.starts, self.ends = np.array(encoding.offsets).T
-        self.windows = windows(len(self.ids), model.window)
+    def __init__(self, classifier: "BertClassifier", text: str) -> None:
+        ids, offsets = classifier.encode(text)
+        self.model, self.ids = classifier.model, np.array(ids)
+        self.starts, self.ends = np.array(offsets).T
+        self.windows = windows(len(self.ids), self.model.window)
         self.scores = self._read([self.ids[window].tolist() for window in self.windows])
         self.whole = self.scores.mean(axis=0, keepdims=True)
 

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 POLAR = ("negative", "positive")
+NEUTRAL = "neutral"
+SENTIMENTS = ("negative", NEUTRAL, "positive")
 BAG_MODELS = ("naive_bayes", "logistic", "mlp")
 SEQUENCE_MODELS = ("cnn", "rnn", "gru", "lstm")
 

@@ -1,6 +1,6 @@
 """One model's verdict on one text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from scipy.special import softmax
@@ -10,9 +10,14 @@ from nlpdemo.models import store
 from nlpdemo.models.folder import Manifest, read_manifest
 from nlpdemo.models.tasks import CLASSIFY
 from nlpdemo.runtime import scheduler
+from nlpdemo.text.emoji_names import has_emoji
+from nlpdemo.text.language import detect, model_language
+from nlpdemo.text.traditional import Script
 from nlpdemo.topics.classification.protocol import (
     BAG_MODELS,
+    NEUTRAL,
     POLAR,
+    SENTIMENTS,
     SEQUENCE_MODELS,
     Classifier,
     OwnClassifier,
@@ -38,9 +43,17 @@ class Verdict:
         return self.probabilities.keys() == set(POLAR)
 
     @property
+    def three_way(self) -> bool:
+        return self.probabilities.keys() == set(SENTIMENTS)
+
+    @property
+    def is_opinion(self) -> bool:
+        return self.polar or (self.three_way and self.label != NEUTRAL)
+
+    @property
     def explained_label(self) -> str:
-        """Sentiment is always explained towards positive, so that a sign keeps its meaning."""
-        return "positive" if self.polar else self.label
+        """An opinion is always explained towards positive, so that a sign keeps its meaning."""
+        return "positive" if self.is_opinion else self.label
 
 
 def load_classifier(folder: Path) -> Classifier:
@@ -62,21 +75,33 @@ def load_own(folder: Path, manifest: Manifest) -> OwnClassifier:
     return SequenceClassifier.load(folder, manifest)
 
 
-def judge(text: str, model: store.Source, language: str) -> Verdict:
+def sentiment_language(text: str, language: str | None = None) -> str:
+    """Emoji need no words beside them. On their own, they go to the English models."""
+    only_emoji = language is None and has_emoji(text) and detect(text) is None
+    return "en" if only_emoji else model_language(text, language)
+
+
+def judge(text: str, model: store.Source, language: str, neutral: bool = True) -> Verdict:
     entry = store.find(CLASSIFY, model, language)
-    result = verdict(store.model_for(CLASSIFY, entry), text, entry.name, language)
+    result = verdict(store.model_for(CLASSIFY, entry), text, entry.name, language, neutral)
     if len(result.reading.unknown) == result.reading.tokens:
         raise InputError("nothing_to_read", name=entry.name)
     return result
 
 
-def verdict(classifier: Classifier, text: str, name: str, language: str) -> Verdict:
-    reading, started = classifier.read(text), scheduler.clock()
-    shares = softmax(classifier.logits([text])[0])
+def verdict(
+    classifier: Classifier, text: str, name: str, language: str, neutral: bool = True
+) -> Verdict:
+    reading, script = classifier.read(text), Script(text)
+    reading = replace(reading, unknown=tuple(map(script.word, reading.unknown)))
+    started = scheduler.clock()
+    scores = dict(zip(classifier.labels, classifier.logits([text])[0], strict=True))
     seconds = scheduler.clock() - started
-    probabilities = dict(zip(classifier.labels, shares.tolist(), strict=True))
+    if not neutral and scores.keys() == set(SENTIMENTS):
+        del scores[NEUTRAL]
+    probabilities = dict(zip(scores, softmax(list(scores.values())).tolist(), strict=True))
     return Verdict(
-        classifier.labels[shares.argmax()],
+        max(scores, key=scores.__getitem__),
         probabilities.get("positive"),
         probabilities,
         name,

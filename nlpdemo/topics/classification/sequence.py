@@ -13,7 +13,10 @@ from torch.nn.utils.rnn import pad_sequence
 from nlpdemo import limits
 from nlpdemo.models.batches import by_length
 from nlpdemo.models.folder import WEIGHTS, Manifest, read_vocabulary, write_vocabulary
+from nlpdemo.text.emoji_names import name_emoji
+from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.segmentation import quick_words
+from nlpdemo.text.traditional import script_of
 from nlpdemo.topics.classification import networks
 from nlpdemo.topics.classification.protocol import Logits, OwnClassifier, Reading
 from nlpdemo.topics.classification.tokens import PADDING, sequence_tokens, token_ids
@@ -35,6 +38,8 @@ class SequenceClassifier(OwnClassifier):
             "bidirectional": both,
             "labels": labels,
         }
+        self._as_trained = script_of(vocabulary)
+        self.emoji_language: str | None = None  # if it was trained on emoji as their names
 
     @classmethod
     def load(cls, folder: Path, manifest: Manifest) -> "SequenceClassifier":
@@ -52,14 +57,20 @@ class SequenceClassifier(OwnClassifier):
             raise ValueError("the hidden size is not that of the weights")
         loaded = cls(manifest.architecture, vocabulary, labels, hidden, config["bidirectional"])
         loaded.network.load_state_dict(weights)
+        loaded.emoji_language = manifest.language if config.get("names_emoji") else None
         return loaded
 
     def save(self, folder: Path) -> None:
         save_file(self.network.state_dict(), folder / WEIGHTS)
         write_vocabulary(folder, self.terms)
 
+    def words(self, text: str) -> list[str]:
+        if self.emoji_language:
+            text = name_emoji(normalise(text).text, self.emoji_language).text
+        return quick_words(text, self._as_trained)
+
     def logits(self, texts: Sequence[str]) -> Logits:
-        return self.score([token_ids(quick_words(text), self.ids) for text in texts])
+        return self.score([token_ids(self.words(text), self.ids) for text in texts])
 
     def term_logits(self, terms: Sequence[int]) -> Logits:
         return self.score([[term] for term in terms])
@@ -73,7 +84,7 @@ class SequenceClassifier(OwnClassifier):
         return logits
 
     def read(self, text: str) -> Reading:
-        tokens = sequence_tokens(quick_words(text), self.ids)
+        tokens = sequence_tokens(self.words(text), self.ids)
         return Reading(len(tokens), tuple(t for t in tokens if t not in self.ids), windows=1)
 
 

@@ -11,6 +11,8 @@ from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.runtime.progress import track
 from nlpdemo.text.byte_alphabet import spell
+from nlpdemo.text.traditional import Script
+from nlpdemo.topics.generation.blocking import blocked_tokens
 from nlpdemo.topics.generation.decoding import fit_prompt
 from nlpdemo.topics.generation.protocol import LanguageModel
 
@@ -32,7 +34,7 @@ def search(model: LanguageModel, prompt: str, width: int, depth: int) -> list[li
     width = limits.check_integer("width", width, 1, WIDEST)
     depth = limits.check_integer("depth", depth, 1, DEEPEST)
     history, _ = fit_prompt(model, prompt, depth)
-    steps: list[list[Beam]] = []
+    steps, script = list[list[Beam]](), Script(prompt)
     beams, memories = [Beam()], list[Any]([None])
     for _ in track(range(depth), "writing"):
         longer: list[Beam] = []
@@ -46,9 +48,10 @@ def search(model: LanguageModel, prompt: str, width: int, depth: int) -> list[li
             )
             if np.isfinite(logits).any():
                 scores = log_softmax(logits)
-                scores[model.unwritable] = -np.inf
+                blocked = blocked_tokens(model, [*history, *beam.ids], len(scores))
+                scores[model.unwritable + blocked] = -np.inf
                 best = [int(t) for t in np.argsort(-scores)[:width] if np.isfinite(scores[t])]
-                longer += [_extend(model, beam, place, token, scores[token]) for token in best]
+                longer += [_extend(model, beam, place, x, scores[x], script) for x in best]
         if not longer:
             raise InputError("unseen_context")
         beams = sorted(longer, key=lambda beam: -beam.log_probability)[:width]
@@ -67,8 +70,12 @@ def winning_places(steps: list[list[Beam]]) -> list[int]:
     return places
 
 
-def _extend(model: LanguageModel, beam: Beam, place: int, token: int, score: float) -> Beam:
+def _extend(
+    model: LanguageModel, beam: Beam, place: int, token: int, score: float, script: Script
+) -> Beam:
     ids, ended = (*beam.ids, token), token == model.end_token
     text = beam.text if ended else b"".join(map(model.token_bytes, ids)).decode(errors="ignore")
     piece, _ = spell(model.token_bytes(token))
+    text = script.continuation(text)
+    piece = text[-len(piece) :] if script.is_traditional and piece.isalpha() else piece
     return Beam(ids, text, piece, beam.log_probability + float(score), place, ended)

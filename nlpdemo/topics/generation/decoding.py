@@ -4,14 +4,18 @@ import codecs
 import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.runtime.progress import track
+from nlpdemo.text.blocklist import MASK
 from nlpdemo.text.byte_alphabet import spell
 from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.traditional import Script
+from nlpdemo.topics.generation.blocking import blocked_tokens
 from nlpdemo.topics.generation.protocol import LanguageModel
 from nlpdemo.topics.generation.sampling import Sampling, Vector, filtered, ranking, softmax
 
@@ -38,6 +42,7 @@ class Candidate:
     after_filters: float
     id: int
     is_text: bool  # False for part of a character, and for a special token
+    blocked: bool = False  # unfit for a classroom: its text is hidden, and it is never drawn
 
 
 @dataclass(frozen=True)
@@ -71,6 +76,7 @@ def stream(
 
     history, trimmed = fit_prompt(model, prompt, new_tokens)
     result = Generation("", (), (), 0, seed, len(history) + trimmed, trimmed)
+    script, written = Script(prompt), list[str]()
     read, state = 0, None  # how much of the history is in the model's state
     for position in track(range(max(new_tokens, len(begun))), "writing"):
         if position < len(begun):
@@ -91,12 +97,14 @@ def stream(
             yield replace(result, ended=True)
             return
         history.append(token)
-        piece = decoder.decode(model.token_bytes(token))
+        written.append(decoder.decode(model.token_bytes(token)))
+        text = script.continuation("".join(written))
+        characters = iter(text)
         result = replace(
             result,
-            text=result.text + piece,
+            text=text,
             ids=(*result.ids, token),
-            pieces=(*result.pieces, piece),
+            pieces=tuple("".join(islice(characters, len(piece))) for piece in written),
             tokens=position + 1,
         )
         yield result
@@ -121,13 +129,14 @@ def next_tokens(
     if not np.isfinite(logits).any():
         raise InputError("unseen_context")
     before, after = softmax(logits), _chances(model, logits, history, sampling)
-    candidates = []
+    blocked, script, candidates = blocked_tokens(model, history, len(logits)), Script(prompt), []
+    so_far = b"".join(map(model.token_bytes, history[-8:])).decode(errors="ignore")
     for token in dict.fromkeys([*map(int, ranking(before, top)), *also]):
         text, whole = spell(model.token_bytes(token))
-        is_text = whole and token not in (model.end_token, *model.unwritable)
-        candidates.append(
-            Candidate(text, float(before[token]), float(after[token]), token, is_text)
-        )
+        text = MASK if token in blocked else script.continuation(text, after=so_far)
+        is_text = whole and token not in (model.end_token, *model.unwritable, *blocked)
+        shares = float(before[token]), float(after[token])
+        candidates.append(Candidate(text, *shares, token, is_text, token in blocked))
     return NextTokens(candidates, int(np.count_nonzero(after)), len(after), trimmed)
 
 
@@ -151,5 +160,5 @@ def _chances(
     model: LanguageModel, logits: Vector, history: list[int], sampling: Sampling
 ) -> Vector:
     allowed = logits.copy()
-    allowed[model.unwritable] = -np.inf
+    allowed[model.unwritable + blocked_tokens(model, history, len(logits))] = -np.inf
     return filtered(allowed, history, sampling)

@@ -10,16 +10,16 @@ from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import read_manifest
-from nlpdemo.models.tasks import (
-    GENERATE,
-)
+from nlpdemo.models.tasks import GENERATE
 from nlpdemo.runtime.memory import model_cache
 from nlpdemo.text.language import check_language, detect, detect_among
 from nlpdemo.topics.generation.ngram import LONGEST, MOST_TOKENS, SMOOTHINGS, Ngram
 from nlpdemo.topics.generation.protocol import LanguageModel
 from nlpdemo.topics.generation.vocabulary import Vocabulary
 
-NEURAL = {"zh": ("lstm", "gpt2"), "en": ("gpt2",)}
+NEURAL = {"zh": ("lstm", "gpt2", "bert"), "en": ("gpt2",)}
+BEST = "best"
+CHOICES = (BEST, *GENERATE.models)
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,16 @@ def prompt_language(prompt: str, language: str | None = None) -> str:
     return found
 
 
+def best(language: str) -> str:
+    """An operator who has put another model in the small GPT-2's place wants it used."""
+    replaced = store.is_replaced("lm-gpt2-zh") and not store.is_replaced("lm-bert-zh")
+    return "bert" if language == "zh" and not replaced else "gpt2"
+
+
 def choose(model: store.Source, language: str) -> Writer:
-    if (model, language) == ("lstm", "en"):
-        raise InputError("no_english_lstm")
+    model = best(language) if model == BEST else model
+    if model in ("lstm", "bert") and language == "en":
+        raise InputError(f"no_english_{model}")
     if (model, language) == ("ngram", "en"):
         return built_in_ngram("en")
     entry = store.find(GENERATE, model, language)
@@ -52,6 +59,10 @@ def load_language_model(folder: Path) -> LanguageModel:
         from nlpdemo.topics.generation.lstm import Lstm
 
         return Lstm(folder, manifest.config)
+    if manifest and manifest.architecture == "lora":
+        from nlpdemo.topics.generation.bert import BertLanguageModel
+
+        return BertLanguageModel(folder, manifest.config)
     from nlpdemo.topics.generation.gpt2 import Gpt2
 
     return Gpt2(folder)

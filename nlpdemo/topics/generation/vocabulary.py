@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.patterns import WORD, is_word
+from nlpdemo.text.traditional import script_of
 from nlpdemo.topics.generation.protocol import Encoded, LanguageModel
 
 UNKNOWN, BOUNDARY = 0, 1  # one token stands both before a text and after it
@@ -22,6 +23,7 @@ class Vocabulary:
     def __init__(self, tokens: list[str], unit: str) -> None:
         self.tokens, self.unit = tokens, unit
         self.ids = {token: i for i, token in enumerate(tokens)}
+        self._as_trained = script_of(tokens)
 
     @classmethod
     def of(cls, texts: Iterable[str], unit: str, size: int) -> "Vocabulary":
@@ -32,7 +34,7 @@ class Vocabulary:
         return cls(SPECIAL_TOKENS + commonest, unit)
 
     def encode(self, text: str) -> Encoded:
-        found = list(units(text, self.unit))
+        found = list(units(self._as_trained(text), self.unit))
         ids = [self.ids.get(token, UNKNOWN) for token, _, _ in found]
         return Encoded([BOUNDARY], ids, [(start, end) for _, start, end in found])
 

@@ -7,10 +7,8 @@ from pathlib import Path
 import numpy as np
 from scipy.special import log_softmax
 
-from nlpdemo.models.tasks import (
-    TAG_ENTITIES,
-    WrongTask,
-)
+from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.tasks import TAG_ENTITIES, WrongTask
 from nlpdemo.models.transformer import load_transformer
 from nlpdemo.models.windows import windows
 from nlpdemo.sequence.bio import best_path, is_tag
@@ -20,6 +18,7 @@ from nlpdemo.sequence.viterbi import Scores
 from nlpdemo.text.patterns import is_word
 from nlpdemo.text.sentences import lines
 from nlpdemo.text.spans import Span
+from nlpdemo.text.truecasing import truecase
 
 # Taggers learn from single sentences, so a window is kept to a few sentences' length.
 WINDOW = 128
@@ -32,10 +31,13 @@ class BertTagger:
         self.tags, self.parameters = self.model.labels, self.model.parameters
         if "O" not in self.tags or not all(map(is_tag, self.tags)):
             raise WrongTask(TAG_ENTITIES)
+        manifest = read_manifest(folder)
+        self.truecases = bool(manifest and manifest.config.get("truecases"))
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
         passages = lines(text)
-        encodings = [self.model.encode(line.text) for line in passages]
+        texts = (truecase(x.text, self.model.knows) if self.truecases else x.text for x in passages)
+        encodings = list(map(self.model.encode, texts))
         scores = self._score_pieces([encoding.ids for encoding in encodings])
         tags, tagged = self.tags, []
         for line, encoding, rows in zip(passages, encodings, scores, strict=True):

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from nlpdemo.errors import ModelError
 from nlpdemo.models import store
-from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.folder import read_manifest, read_vocabulary
 from nlpdemo.models.tasks import TAG_ENTITIES
 from nlpdemo.runtime import scheduler
 from nlpdemo.sequence.bio import chunks
@@ -37,7 +37,7 @@ class Entities:
 def load_tagger(folder: Path) -> Tagger:
     manifest = read_manifest(folder)
     if manifest and manifest.architecture in CLASSIC:
-        return ClassicTagger(load_classic(folder, manifest))
+        return ClassicTagger(load_classic(folder, manifest), read_vocabulary(folder))
     from nlpdemo.topics.tagging.bert import BertTagger
 
     return BertTagger(folder)

@@ -13,6 +13,7 @@ from nlpdemo.runtime.progress import track
 from nlpdemo.text.patterns import HAN
 from nlpdemo.text.segmentation import terms
 from nlpdemo.text.stop_words import is_stop_word
+from nlpdemo.text.traditional import Script
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,10 @@ class TokenRules:
 
 @dataclass(frozen=True)
 class BagOfWords:
-    terms: list[str]  # in sorted order
+    terms: list[str]  # in sorted order, as they are read: Chinese is Simplified
     counts: csr_array  # (documents, terms)
     rules: TokenRules
+    script: Script  # that of the documents
 
 
 def check_documents(documents: object) -> list[str]:
@@ -47,11 +49,12 @@ def check_documents(documents: object) -> list[str]:
 
 
 def bag_of_words(documents: Sequence[str], rules: TokenRules) -> BagOfWords:
-    bags = [Counter(rules.words(text)) for text in track(check_documents(documents), "reading")]
+    texts = check_documents(documents)
+    bags = [Counter(rules.words(text)) for text in track(texts, "reading")]
     vocabulary = sorted({term for bag in bags for term in bag})
     if not vocabulary:
         raise InputError("no_terms")
-    return BagOfWords(vocabulary, count_matrix(bags, vocabulary), rules)
+    return BagOfWords(vocabulary, count_matrix(bags, vocabulary), rules, Script("\n".join(texts)))
 
 
 def count_matrix(bags: Sequence[Counter[str]], vocabulary: Sequence[str]) -> csr_array:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from nlpdemo.text.traditional import Script
 from nlpdemo.topics.tfidf.counting import TokenRules, count_matrix
 from nlpdemo.topics.tfidf.weighting import TfIdf, tf_idf, unit_rows
 
@@ -82,14 +83,14 @@ def commonest_terms(table: TfIdf, documents: range, most: int) -> list[int]:
 def search(table: TfIdf, query: str, rules: TokenRules, top: int = 5) -> Search:
     """Weigh the query as one more document. A cosine is a sum, with one product for each term."""
     bag = Counter(rules.words(query))
-    weights = tf_idf(count_matrix([bag], table.terms), table.idf, table.scheme.tf)
+    weights = tf_idf(count_matrix([bag], table.read_as), table.idf, table.scheme.tf)
     direction = unit_rows(weights).toarray()[0]  # (terms,)
     products = csr_array(unit_rows(table.matrix) * direction)  # (documents, terms)
     scores = products.sum(axis=1)
     best = [int(i) for i in np.argsort(-scores, kind="stable")[:top] if scores[i] > 0]
     hits = [Hit(i, float(scores[i]), _largest(products[[i]], table.terms)) for i in best]
-    known = set(table.terms)
-    return Search(hits, int((scores > 0).sum()), [word for word in bag if word not in known])
+    known, script = set(table.read_as), Script(query)
+    return Search(hits, int((scores > 0).sum()), [script.word(x) for x in bag if x not in known])
 
 
 def _largest(row: csr_array, terms: list[str]) -> list[tuple[str, float]]:

@@ -41,7 +41,7 @@ class Scheme:
 
 @dataclass(frozen=True)
 class TfIdf:
-    terms: list[str]
+    terms: list[str]  # in the documents' own characters
     matrix: csr_array  # (documents, terms)
     counts: csr_array
     tf: csr_array
@@ -49,6 +49,7 @@ class TfIdf:
     idf: Vector
     lengths: Vector  # (documents,): the Euclidean length of each row of TF × IDF
     scheme: Scheme
+    read_as: list[str]  # the same terms, with any Traditional characters made Simplified
 
     @cached_property
     def similarity(self) -> Vector:
@@ -62,7 +63,8 @@ def weigh(bag: BagOfWords, scheme: Scheme) -> TfIdf:
     tf = term_frequencies(bag.counts, scheme.tf)
     weights = tf_idf(bag.counts, idf, scheme.tf)
     matrix = unit_rows(weights) if scheme.l2 else weights
-    return TfIdf(bag.terms, matrix, bag.counts, tf, df, idf, row_lengths(weights), scheme)
+    terms, lengths = list(map(bag.script.word, bag.terms)), row_lengths(weights)
+    return TfIdf(terms, matrix, bag.counts, tf, df, idf, lengths, scheme, bag.terms)
 
 
 def tf_idf(counts: csr_array, idf: NDArray[np.floating], scaling: str) -> csr_array:

@@ -8,6 +8,7 @@ from nlpdemo.runtime.progress import track
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.patterns import WORD
 from nlpdemo.text.spans import characters
+from nlpdemo.text.traditional import Script
 
 Pieces = tuple[str, ...]
 Pair = tuple[str, str]
@@ -35,7 +36,7 @@ class Merging:
 
 def learn(text: str, merges: int) -> Merging:
     """A merge never crosses the edge of a word. In Chinese, that is the edge of a clause."""
-    counted = Counter(match[0] for match in WORD.finditer(normalise(text).text))
+    counted = Counter(match[0] for match in WORD.finditer(Script(text).word(normalise(text).text)))
     words = Counter({tuple(c.text for c in characters(word)): n for word, n in counted.items()})
     alphabet = sorted({piece for word in words for piece in word})
     state = Merging(alphabet, [], words, count_pairs(words), [_length(words)])

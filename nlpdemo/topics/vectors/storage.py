@@ -6,9 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
-from nlpdemo.models.folder import WEIGHTS, read_vocabulary, write_vocabulary
+from nlpdemo.models.folder import NGRAMS, WEIGHTS, read_vocabulary, write_vocabulary
 
 Matrix = NDArray[np.floating]
+Named = tuple[list[str], Matrix]  # a name for each row
+
+# Using a quarter of a byte's range moves a cosine by about 0.003, and packs a quarter smaller.
+LEVELS = 31
 
 
 def unit(vectors: Matrix) -> Matrix:
@@ -17,13 +21,33 @@ def unit(vectors: Matrix) -> Matrix:
     return vectors / lengths
 
 
-def write_vectors(folder: Path, words: list[str], vectors: Matrix) -> None:
-    """Only directions are kept, so each row is stretched to fill the range of a byte."""
-    stretched = vectors * 127 / np.abs(vectors).max(axis=1, keepdims=True)
-    save_file({"vectors": np.ascontiguousarray(stretched.round(), np.int8)}, folder / WEIGHTS)
+def centre(vectors: Matrix) -> Matrix:
+    """Remove the direction that all words share, so that unrelated ones have a cosine near 0."""
+    return unit(unit(vectors) - unit(vectors).mean(axis=0))
+
+
+def write_vectors(
+    folder: Path, words: list[str], vectors: Matrix, ngrams: Named | None = None
+) -> None:
+    """Only a word's direction is kept. Character n-grams are added up, so their lengths matter."""
+    tensors = {"vectors": _rounded(vectors)}
+    if ngrams:
+        lengths = np.linalg.norm(ngrams[1], axis=1, keepdims=True).astype(np.float16)
+        tensors |= {"ngrams": _rounded(ngrams[1]), "ngram_lengths": lengths}
+        write_vocabulary(folder, ngrams[0], NGRAMS)
+    save_file(tensors, folder / WEIGHTS)
     write_vocabulary(folder, words)
 
 
-def read_vectors(folder: Path) -> tuple[list[str], Matrix]:
-    """The words, commonest first, and their unit vectors."""
-    return read_vocabulary(folder), unit(load_file(folder / WEIGHTS)["vectors"].astype(np.float32))
+def read_vectors(folder: Path) -> tuple[list[str], Matrix, Named | None]:
+    """The words, commonest first, their unit vectors, and any character n-grams with theirs."""
+    tensors, ngrams = load_file(folder / WEIGHTS), None
+    if "ngrams" in tensors:
+        scaled = unit(tensors["ngrams"].astype(np.float32)) * tensors["ngram_lengths"]
+        ngrams = read_vocabulary(folder, NGRAMS), scaled
+    return read_vocabulary(folder), unit(tensors["vectors"].astype(np.float32)), ngrams
+
+
+def _rounded(vectors: Matrix) -> NDArray[np.generic]:
+    peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
+    return np.ascontiguousarray((vectors * LEVELS / peaks).round(), np.int8)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-# It holds while any one of these fields has one of these values. A checkbox's is True.
+# It holds while any one of these fields has one of these values. A checkbox's is a bool.
 Condition = Mapping[str, Collection[object]]
 
 
@@ -40,7 +40,7 @@ class Visibility:
         rules = []
         for condition in self.conditions:
             unmet = "".join(
-                f":not(:has(#{self.tab}-{name} input{_attribute(value)}:checked))"
+                f":not(:has(#{self.tab}-{name} input{_state(value)}))"
                 for name, values in condition.items()
                 for value in values
             )
@@ -53,5 +53,7 @@ class Visibility:
         return f"condition-{self.conditions.index(condition)}"
 
 
-def _attribute(value: object) -> str:
-    return "" if value is True else f'[value="{value}"]'
+def _state(value: object) -> str:
+    if isinstance(value, bool):
+        return ":checked" if value else ":not(:checked)"
+    return f'[value="{value}"]:checked'

@@ -200,7 +200,8 @@ def test_a_word_is_left_out_of_its_window_and_the_other_windows_still_count(bert
 
 @pytest.mark.parametrize("model", ["lstm", "bert"])
 def test_a_review_that_turns_is_explained_whole(model):
-    verdict, found = api.sentiment(TURNING, model), explain(TURNING, model, "en", "positive")
+    verdict = api.sentiment(TURNING, model, neutral=False)
+    found = explain(TURNING, model, "en", "positive")
     assert 1 / (1 + np.exp(-found.log_odds)) == pytest.approx(verdict.positive, abs=1e-4)
     (level,) = found.levels
     assert level.opened.effect * found.log_odds > 0
@@ -208,4 +209,5 @@ def test_a_review_that_turns_is_explained_whole(model):
     assert " ".join(part.text for part in level.parts).split() == TURNING.split()
     for part in [*level.parts, *found.words[:3]]:
         rest = f"{TURNING[: part.start]} {TURNING[part.end :]}"
-        assert part.without == pytest.approx(api.sentiment(rest, model).positive, abs=0.02)
+        expected = api.sentiment(rest, model, neutral=False).positive
+        assert part.without == pytest.approx(expected, abs=0.02)

@@ -69,7 +69,7 @@ def test_bert_equals_the_pipeline_whatever_the_order_of_its_labels(bert_folder):
 
 
 def test_unknown_tokens_are_named(classifier):
-    assert classifier.read("good 🦄").unknown == ("🦄",)
+    assert classifier.read("good ⊗").unknown == ("⊗",)
 
 
 @pytest.mark.parametrize("kind", SEQUENCE_MODELS)

@@ -1,6 +1,6 @@
 import pytest
 from hypothesis import given
-from transformers import AutoTokenizer
+from transformers import AutoTokenizer, BertTokenizer
 
 from nlpdemo import api
 from nlpdemo.errors import InputError
@@ -42,15 +42,14 @@ def test_the_chinese_bert_knows_wifi_and_shows_what_is_behind_unk():
 @pytest.mark.parametrize(
     ("key", "tokenizer", "text"),
     [
-        ("sentiment-bert-en", "wordpiece", "Tokenizers aren't naïve: $3.5!"),
+        ("wordpiece-en", "wordpiece", "Tokenizers aren't naïve: $3.5!"),
         ("bert-zh", "wordpiece", "酒店的WiFi很好，“房费”３８０元"),
         ("lm-gpt2-en", "bpe", "Hello  world\n猫 🙂"),
     ],
 )
 def test_ids_equal_those_of_transformers(key, tokenizer, text):
-    reference = AutoTokenizer.from_pretrained(
-        store.locate(CATALOG[key]), do_lower_case=tokenizer != "bpe"
-    )
+    kind = AutoTokenizer if tokenizer == "bpe" else BertTokenizer  # one folder has no config
+    reference = kind.from_pretrained(store.locate(CATALOG[key]), do_lower_case=tokenizer != "bpe")
     ids = [token.id for token in api.tokenize(text, tokenizer).tokens]
     assert ids == reference(text, add_special_tokens=False)["input_ids"]
 

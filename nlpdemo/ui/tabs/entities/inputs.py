@@ -11,6 +11,7 @@ from nlpdemo.sequence.protocol import spellings
 from nlpdemo.sequence.units import tagging_sentences
 from nlpdemo.text.language import model_language
 from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.traditional import Script
 from nlpdemo.topics.tagging.entities import classic_model, interleave
 from nlpdemo.ui.core.cache import cached
 from nlpdemo.ui.core.panel import text_language
@@ -46,7 +47,10 @@ def chosen_sentence(
 ) -> tuple[Any, list[str], dict[str, Any]]:
     """The model, the chosen sentence's words, and what a template needs to show them."""
     text, language = form.checked()
-    tagger, cut = classic_model(model, language), tagging_sentences(normalise(text).text, language)
+    tagger, clean = classic_model(model, language), normalise(text)
+    cut = tagging_sentences(clean.text, language)
     place = context.place("sentence", len(cut))
-    shown = {"words": cut[place], "tags": tagger.tags, "place": place, "count": len(cut)}
+    words = list(map(clean.restore, cut[place]))
+    shown = {"words": words, "tags": tagger.tags, "place": place, "count": len(cut)}
+    shown["spelt"] = Script(text).word
     return tagger, spellings(cut[place]), shown

@@ -3,8 +3,7 @@
 import gradio as gr
 
 from nlpdemo import limits
-from nlpdemo.models.tasks import GENERATE
-from nlpdemo.topics.generation import ngram
+from nlpdemo.topics.generation import loading, ngram
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.wiring import Wiring
 
@@ -12,7 +11,7 @@ from nlpdemo.ui.core.wiring import Wiring
 def build(panel: Panel) -> Wiring:
     with gr.Row(elem_classes="toolbar"):
         panel.view_switch(own_texts=True)
-        panel.segments("model", GENERATE.models)
+        panel.segments("model", [loading.BEST, "gpt2", "lstm", "ngram"])
         panel.segments("strategy", ["sample", "greedy"])
     panel.main_text("prompt")
     panel.examples()

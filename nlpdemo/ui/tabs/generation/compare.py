@@ -1,4 +1,4 @@
-"""An n-gram, an LSTM and GPT-2 continue one prompt side by side."""
+"""All the models of a language continue one prompt side by side."""
 
 from collections.abc import Iterator
 from typing import Any

@@ -9,9 +9,9 @@ from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
-from nlpdemo.models.tasks import GENERATE
 from nlpdemo.text.language import detect, detect_among
 from nlpdemo.text.sentences import filled_lines
+from nlpdemo.text.traditional import Script
 from nlpdemo.topics.generation import decoding, loading
 from nlpdemo.topics.generation.decoding import Generation, NextTokens
 from nlpdemo.topics.generation.loading import Writer
@@ -98,7 +98,7 @@ class Request(Generic[Form]):
 
     def writer(self, model: str) -> Writer:
         form = self.form
-        if limits.check_choice("model", model, GENERATE.models) != "ngram":
+        if limits.check_choice("model", model, loading.CHOICES) != "ngram":
             return loading.choose(model, self.language)
         n = limits.check_integer("n", form.n, 1, LONGEST)
         if form.source != "own":
@@ -136,6 +136,7 @@ class Request(Generic[Form]):
         shown = {
             "model": model,
             "levels": levels,
+            "script": Script(self.prompt),
             "candidates": upcoming.candidates[:COUNTED_CANDIDATES],
         }
         return {"counts": ("ngram_counts", shown)}

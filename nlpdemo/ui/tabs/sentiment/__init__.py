@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import gradio as gr
+
 from nlpdemo import limits
 from nlpdemo.text.sentences import filled_lines
 from nlpdemo.ui.core.panel import Panel
@@ -18,6 +20,7 @@ def build(panel: Panel) -> Wiring:
     panel.output("verdicts")
     panel.output("scoreboard")
     with panel.folded("options"):
+        panel.field(gr.Checkbox, "neutral", value=True)
         panel.language_field()
     panel.explanation()
     wiring = Wiring(panel, upgrade=upgrade)

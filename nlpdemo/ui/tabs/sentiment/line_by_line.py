@@ -61,9 +61,8 @@ def show(form: Form, context: Context) -> Iterator[Update]:
 
     for text in track(texts[len(lines) :], "reading"):
         try:
-            lines.append(
-                Line(text, [api.sentiment(text, model, language) for model in CLASSIFY.models])
-            )
+            verdicts = [api.sentiment(text, x, language, form.neutral) for x in CLASSIFY.models]
+            lines.append(Line(text, verdicts))
         except InputError as error:
             lines.append(Line(text, [], error))
         judged.form, judged.lines = form, tuple(lines)

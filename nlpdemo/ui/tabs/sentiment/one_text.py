@@ -6,10 +6,9 @@ from nlpdemo import api, limits
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.models import store
 from nlpdemo.models.tasks import CLASSIFY
-from nlpdemo.text.language import model_language
 from nlpdemo.text.sentences import filled_lines
 from nlpdemo.topics.classification.attribution import Attribution
-from nlpdemo.topics.classification.sentiment import Verdict
+from nlpdemo.topics.classification.sentiment import Verdict, sentiment_language
 from nlpdemo.ui.core.cache import cached
 from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.panel import text_language
@@ -21,7 +20,7 @@ from nlpdemo.ui.tabs.sentiment.parts import Form, explain, scoreboard
 def show(form: Form, context: Context) -> Iterator[Update]:
     text = limits.check_text(form.text, limits.MODEL_CHARACTERS)
     yield note_about(text, context)
-    language = model_language(text, text_language(form.language))
+    language = sentiment_language(text, text_language(form.language))
     t, place = context.t, context.span_in(text)
     verdicts: dict[str, Verdict] = {}
     problems: dict[str, str] = {}
@@ -43,7 +42,7 @@ def show(form: Form, context: Context) -> Iterator[Update]:
     yield cards()
     for model in CLASSIFY.models:
         try:
-            verdicts[model] = cached(api.sentiment, text, model, language)
+            verdicts[model] = cached(api.sentiment, text, model, language, form.neutral)
             if store.is_replaced(CLASSIFY.catalog_key(model, language)):
                 replaced.add(model)
         except NlpdemoError as error:  # the other model may still have a verdict

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from nlpdemo.models import store
+from nlpdemo.models.catalog import CATALOG
 from nlpdemo.models.folder import Score
 from nlpdemo.models.tasks import CLASSIFY
 from nlpdemo.topics.classification.attribution import Attribution, Place, explainer
@@ -16,6 +17,7 @@ from nlpdemo.ui.core.strings import Strings
 class Form:
     text: str
     language: str
+    neutral: bool
 
 
 def explain(text: str, model: str, verdict: Verdict, place: Place | None) -> Attribution:
@@ -35,5 +37,5 @@ def scoreboard(models: list[tuple[str, str]], t: Strings) -> str:
         "scoreboard",
         boards=list(boards.values()),
         unscored=[entry.name for entry in entries if not store.scores(entry)],
-        budgeted={"sentiment-lstm-zh", "sentiment-bert-zh"} <= {entry.key for entry in entries},
+        budgeted=all(entry.key in CATALOG for entry in entries),
     )

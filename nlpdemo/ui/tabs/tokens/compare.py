@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from nlpdemo import api, limits
 from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.traditional import Script
 from nlpdemo.topics.tokenization import pipeline
 from nlpdemo.topics.tokenization.tokenizers import (
     TOKENIZERS,
@@ -35,10 +36,11 @@ def show(form: Form, context: Context) -> Iterator[Update]:
 
     def chips() -> str:
         groups = {name: group_bytes(result.tokens) for name, result in results.items()}
-        return context.t.render("tokens", form=form, results=results, groups=groups, most=SHOWN)
+        return context.t.render("tokens", form=form, results=results, groups=groups, **shown)
 
     # The first two need no download, so they show even if the others' vocabularies cannot come.
     results = {name: cut(name) for name in TOKENIZERS[:2]}
+    shown = {"most": SHOWN, "spelt": Script(form.text).word}
     yield {"chips": chips()}
     results |= {name: cut(name) for name in TOKENIZERS[2:]}
     yield {"chips": chips()}
@@ -49,7 +51,7 @@ def show(form: Form, context: Context) -> Iterator[Update]:
     normalised = normalise(form.text)
     tidied = {"normalised": normalised, "substitutions": pipeline.substitutions(normalised)}
     drawn = context.t.render(
-        "pipeline", stages=stages, ngrams=ngrams, n=n, unit=form.unit, most=SHOWN, **tidied
+        "pipeline", stages=stages, ngrams=ngrams, n=n, unit=form.unit, **shown, **tidied
     )
     yield {"stages": drawn}
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from nlpdemo import limits
 from nlpdemo.text.segmentation import jieba_dictionary
+from nlpdemo.text.traditional import Script
 from nlpdemo.topics.tokenization import lattice
 from nlpdemo.topics.tokenization.tokenizers import (
     by_word,
@@ -23,6 +24,7 @@ def show(form: Segmenting, context: Context) -> Iterator[Update]:
     drawn = context.t.render(
         "lattice",
         text=clauses[place],
+        spelt=Script(text).word(clauses[place]),
         lattice=lattice.word_lattice(clauses[place], jieba_dictionary(form.own_words)),
         with_hmm=with_hmm,
         place=place,

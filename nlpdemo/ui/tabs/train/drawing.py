@@ -3,6 +3,7 @@
 import base64
 
 from nlpdemo import limits
+from nlpdemo.text.traditional import Script
 from nlpdemo.topics.classification.attribution import Place, leave_one_out
 from nlpdemo.topics.classification.bag import BagClassifier
 from nlpdemo.topics.classification.protocol import BAG_MODELS
@@ -70,7 +71,9 @@ def working(
         verdict = run.predict(text)
         total = run.model.explain(text) if isinstance(run.model, BagClassifier) else None
         reasons = None if total else leave_one_out(run.model, text, verdict.explained_label, place)
+    tested = (x for examples in run.evaluation.examples.values() for x, _ in examples)
     shown = {
+        "spelt": Script("\n".join([*tested, text or ""])).word,
         "text": text,
         "verdict": verdict,
         "sum": total,

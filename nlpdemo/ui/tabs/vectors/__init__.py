@@ -2,6 +2,7 @@
 
 import gradio as gr
 
+from nlpdemo.models.tasks import EMBED
 from nlpdemo.topics.vectors.skip_gram import EPOCHS, MOST_NEGATIVES, WIDEST_WINDOW
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.wiring import Wiring
@@ -10,9 +11,8 @@ from nlpdemo.ui.core.wiring import Wiring
 def build(panel: Panel) -> Wiring:
     with gr.Row(elem_classes="toolbar"):
         panel.view_switch("question")
-        panel.field(gr.Checkbox, "own", container=False)
-        panel.field(gr.Checkbox, "exclude", value=True, container=False)
-        panel.field(gr.Checkbox, "solid", container=False)
+        with panel.shown_if(own=[False]):
+            panel.segments("model", EMBED.models)
     with gr.Row(elem_classes="ask words"):
         panel.own_controls()
         with panel.shown_if(question=["learn"], own=[True]):
@@ -28,6 +28,11 @@ def build(panel: Panel) -> Wiring:
             panel.output("ranking")
         with gr.Column(scale=3, min_width=300):
             panel.plot("map")
+    with gr.Row(elem_classes="toolbar"):
+        panel.field(gr.Checkbox, "own", container=False)
+        panel.field(gr.Checkbox, "exclude", value=True, container=False)
+        panel.field(gr.Checkbox, "solid", container=False)
+    panel.output("counts")
     panel.output("about")
     panel.explanation()
     return Wiring(panel)

@@ -11,7 +11,7 @@ from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.view import Context, View
 from nlpdemo.ui.tabs.vectors import plots
-from nlpdemo.ui.tabs.vectors.spaces import Question, look_up, word_boxes
+from nlpdemo.ui.tabs.vectors.spaces import MAPS, Question, look_up, word_boxes
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,16 @@ def show(form: Form, context: Context) -> Iterator[Update]:
     listed = split_list(limits.check_text(form.words, limits.MODEL_CHARACTERS))
     limits.check_count(len(listed), limits.MAP_WORDS, "too_many_words")
     t = context.t
-    space, words, about = look_up(form, [form.start, form.end, *(listed or [""])], context)
-    start, end, *others = words
-    rows = space.along_axis(start, end, others)
+    lookup = look_up(form, [form.start, form.end, *(listed or [""])], context)
+    start, end, *others = lookup.words
+    rows = lookup.space.along_axis(start, end, others)
+    start, end = lookup.spelt(start), lookup.spelt(end)
     note = t("vectors.axis_note", start=start, end=end)
-    html = t.render("ranking", title=f"{start} → {end}", rows=rows[::-1], inputs=[], note=note)
-    figure = plots.axis(rows, start, end)
-    yield {"ranking": html, "map": figure, "about": about}
+    html = t.render(
+        "ranking", lookup=lookup, title=f"{start} → {end}", rows=rows[::-1], inputs=[], note=note
+    )
+    figure = plots.axis(rows, start, end, lookup.spelt)
+    yield {"ranking": html, "map": figure, "about": lookup.about}
 
 
-VIEW = View("axis", 4, Form, show, controls=controls)
+VIEW = View("axis", 4, Form, show, MAPS, controls)

@@ -4,12 +4,13 @@ import time
 from collections.abc import Iterator
 
 from nlpdemo import limits
+from nlpdemo.text.traditional import Script
 from nlpdemo.topics.vectors.projection import trails
 from nlpdemo.topics.vectors.skip_gram import EPOCHS
 from nlpdemo.ui.core.jobs import Update, off_turn
 from nlpdemo.ui.core.view import Context, View
 from nlpdemo.ui.tabs.vectors import plots
-from nlpdemo.ui.tabs.vectors.spaces import OwnVectors, Training
+from nlpdemo.ui.tabs.vectors.spaces import MAPS, OwnVectors, Training
 
 MAPPED_WORDS = 30
 PLAYED = (*range(10), *range(10, EPOCHS + 1, 5))  # most happens early
@@ -21,11 +22,13 @@ def show(form: Training, context: Context) -> Iterator[Update]:
     epoch = limits.check_integer("epoch", form.epoch, 0, EPOCHS)
     sentence = context.place("sentence", len(run.sentences))
     centre = context.place("word", len(run.sentences[sentence]), 1)
-    words = run.words[:MAPPED_WORDS]
+    spelt = Script(form.corpus).word
+    words = list(map(spelt, run.words[:MAPPED_WORDS]))
     paths = trails(run.history[:, : len(words)])
     window = t.render(
         "window",
         run=run,
+        spelt=spelt,
         place=sentence,
         centre=centre,
         width=form.window,
@@ -43,4 +46,4 @@ def show(form: Training, context: Context) -> Iterator[Update]:
         } | ({"epoch": shown} if playing else {})
 
 
-VIEW = View("learn", 5, Training, show, writes=["epoch"], places=["sentence", "word"])
+VIEW = View("learn", 6, Training, show, MAPS, writes=["epoch"], places=["sentence", "word"])

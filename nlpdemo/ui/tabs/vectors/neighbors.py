@@ -8,7 +8,7 @@ from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.view import Context, View
 from nlpdemo.ui.tabs.vectors import plots
-from nlpdemo.ui.tabs.vectors.spaces import Question, look_up, word_boxes
+from nlpdemo.ui.tabs.vectors.spaces import MAPS, Question, look_up, word_boxes
 
 
 @dataclass(frozen=True)
@@ -23,13 +23,17 @@ def controls(panel: Panel) -> None:
 
 def show(form: Form, context: Context) -> Iterator[Update]:
     t = context.t
-    space, words, about = look_up(form, [form.word], context)
+    lookup = look_up(form, [form.word], context)
+    space, words = lookup.space, lookup.words
     rows = space.neighbors(words[0], 10).words
-    title = t("vectors.nearest", word=words[0])
-    html = t.render("ranking", title=title, rows=rows, inputs=[], note=t("vectors.cosine"))
-    chart = word_map(space, words + [row.word for row in rows], 3 if form.solid else 2)
-    figure = plots.word_map(chart, words, None, [], t)
-    yield {"ranking": html, "map": figure, "about": about}
+    title = t("vectors.nearest", word=lookup.spelt(words[0]))
+    html = t.render(
+        "ranking", lookup=lookup, title=title, rows=rows, inputs=[], note=t("vectors.cosine")
+    )
+    shown = [row.word for row in rows if not row.blocked]
+    chart = word_map(space, words + shown, 3 if form.solid else 2)
+    figure = plots.word_map(chart, words, None, [], lookup.spelt, t)
+    yield {"ranking": html, "map": figure, "about": lookup.about}
 
 
-VIEW = View("neighbors", 2, Form, show, controls=controls)
+VIEW = View("neighbors", 2, Form, show, MAPS, controls)

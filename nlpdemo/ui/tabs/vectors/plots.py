@@ -1,6 +1,6 @@
 """Maps of word vectors."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from html import escape
 from typing import Any
 
@@ -26,12 +26,13 @@ def word_map(
     inputs: Collection[str],
     answer: str | None,
     arrows: Sequence[tuple[str, str]],
+    spelt: Callable[[str], str],
     t: Strings,
 ) -> go.Figure:
     """The visitor's words are diamonds, and they and the answer are in bold."""
     words, points = list(chart.points), np.array(list(chart.points.values()))
     stressed = [word in inputs or word == answer for word in words]
-    labels = [escape(word, quote=False) for word in words]
+    labels = [escape(spelt(word), quote=False) for word in words]
     solid = points.shape[1] == 3
     dots = (go.Scatter3d if solid else go.Scatter)(
         **dict(zip("xyz", points.T.tolist(), strict=False)),
@@ -80,13 +81,15 @@ def trails(words: Sequence[str], paths: Matrix, epoch: int, t: Strings) -> go.Fi
     return figure.update_yaxes(bare, range=[-reach[1], reach[1]])
 
 
-def axis(rows: Sequence[ScoredWord], start: str, end: str) -> go.Figure:
+def axis(
+    rows: Sequence[ScoredWord], start: str, end: str, spelt: Callable[[str], str]
+) -> go.Figure:
     """Each word on a row of its own, to the left or right of zero."""
     dots = go.Scatter(
         x=[row.score for row in rows],
         y=list(range(len(rows))),
         mode="markers+text",
-        text=[escape(row.word, quote=False) for row in rows],
+        text=[escape(spelt(row.word), quote=False) for row in rows],
         textposition=["middle right" if row.score > 0 else "middle left" for row in rows],
         hovertemplate="%{text}: %{x:.3f}<extra></extra>",
         marker={"size": 10, "color": ACCENT},

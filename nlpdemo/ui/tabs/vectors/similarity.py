@@ -8,7 +8,7 @@ from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.view import Context, View
 from nlpdemo.ui.tabs.vectors import plots
-from nlpdemo.ui.tabs.vectors.spaces import Question, look_up, word_boxes
+from nlpdemo.ui.tabs.vectors.spaces import MAPS, Question, look_up, word_boxes
 
 
 @dataclass(frozen=True)
@@ -24,19 +24,20 @@ def controls(panel: Panel) -> None:
 
 def show(form: Form, context: Context) -> Iterator[Update]:
     t = context.t
-    space, words, about = look_up(form, [form.first, form.second], context)
-    company = {word: [row.word for row in space.neighbors(word, 4).words] for word in words}
+    lookup = look_up(form, [form.first, form.second], context)
+    space, words = lookup.space, lookup.words
+    company = {word: space.neighbors(word, 4).words for word in words}
     html = t.render(
         "similarity",
-        words=words,
+        lookup=lookup,
         cosine=space.similarity(*words),
         angle=space.angle(*words),
         company=company,
     )
-    around = [neighbor for found in company.values() for neighbor in found]
+    around = [row.word for rows in company.values() for row in rows if not row.blocked]
     chart = word_map(space, words + around, 3 if form.solid else 2)
-    figure = plots.word_map(chart, words, None, [], t)
-    yield {"ranking": html, "map": figure, "about": about}
+    figure = plots.word_map(chart, words, None, [], lookup.spelt, t)
+    yield {"ranking": html, "map": figure, "about": lookup.about}
 
 
-VIEW = View("similarity", 3, Form, show, controls=controls)
+VIEW = View("similarity", 3, Form, show, MAPS, controls)

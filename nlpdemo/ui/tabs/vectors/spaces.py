@@ -1,19 +1,25 @@
 """The vectors that a question goes to: the app's, or those that the visitor has trained."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import gradio as gr
 
+from nlpdemo import limits
 from nlpdemo.models import store
-from nlpdemo.models.catalog import CATALOG
+from nlpdemo.models.catalog import CATALOG, Entry
 from nlpdemo.models.tasks import EMBED
+from nlpdemo.text.traditional import Script
 from nlpdemo.topics.vectors import skip_gram
 from nlpdemo.topics.vectors.skip_gram import EPOCHS
 from nlpdemo.topics.vectors.space import VectorSpace, find
 from nlpdemo.ui.core.jobs import off_turn
 from nlpdemo.ui.core.panel import Panel
+from nlpdemo.ui.core.strings import Strings
 from nlpdemo.ui.core.view import Context
+
+TYPO_LIKENESS = 0.85
+MAPS = ("ranking", "map", "about")  # the outputs of the views that draw a map
 
 
 @dataclass(frozen=True)
@@ -27,6 +33,17 @@ class Training:
 @dataclass(frozen=True)
 class Question(Training):
     own: bool
+    model: str
+
+
+@dataclass(frozen=True)
+class Lookup:
+    space: VectorSpace
+    words: list[str]  # the visitor's, as the vocabulary would spell them
+    pieces: dict[str, list[str]]  # of those that had to be built
+    alike: dict[str, list[str]]  # for each of those, known words that it may be a slip for
+    spelt: Callable[[str], str]  # any word, in the visitor's own characters
+    about: str  # the card that says what these vectors are
 
 
 @dataclass
@@ -48,19 +65,26 @@ def word_boxes(panel: Panel, *names: str) -> None:
         panel.field(gr.Textbox, name, max_lines=1, min_width=80, scale=1)
 
 
-def look_up(
-    form: Question, words: Sequence[str], context: Context
-) -> tuple[VectorSpace, list[str], str]:
-    """The vectors, the words as they spell them, and the card that says what those vectors are."""
+def look_up(form: Question, words: Sequence[str], context: Context) -> Lookup:
     t = context.t
     if form.own:
         space = context.kept(OwnVectors).trained(form).space(form.epoch)
         size = {"words": len(space.words), "dimensions": space.vectors.shape[1]}
         about = t.render("own_vectors", epoch=int(form.epoch), last=EPOCHS, **size)
     else:
-        space = store.model_for(EMBED, entry := find(words))
-        made = {"manifest": store.manifest(entry), "scores": store.scores(entry)}
-        about = t.render(
-            "vectors_about", name=entry.name, replaced=entry.key not in CATALOG, **made
-        )
-    return space, [space.known(word) for word in words], about
+        model = limits.check_choice("model", form.model, EMBED.models)
+        space = store.model_for(EMBED, entry := find(words, model))
+        about = about_vectors(entry, t)
+    known = [space.known(word) for word in words]
+    pieces = space.pieces(known)
+    alike = {
+        word: [x for x in space.spelt_like(word, TYPO_LIKENESS) if x not in own]
+        for word, own in pieces.items()
+    }
+    script = Script(" ".join([*words, form.corpus] if form.own else words))
+    return Lookup(space, known, pieces, alike, script.word, about)
+
+
+def about_vectors(entry: Entry, t: Strings) -> str:
+    made = {"manifest": store.manifest(entry), "scores": store.scores(entry)}
+    return t.render("vectors_about", name=entry.name, replaced=entry.key not in CATALOG, **made)

@@ -1,0 +1,1 @@
+"""What each tab answers to everyday inputs, for a reviewer to judge."""
