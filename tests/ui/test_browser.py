@@ -98,15 +98,19 @@ def test_vectors(visit):
     expect(visitor["ranking"]).to_contain_text("king − man + woman ≈ queen")
     expect(visitor["map"].locator(".annotation-arrow-g")).to_have_count(2)
     visitor.click("Exclude the input words")
-    expect(visitor["ranking"]).to_contain_text("≈ king")
-    visitor.click("Jobs, from man to woman")
+    expect(visitor["ranking"]).to_contain_text("king input")
+    visitor.click("Ice and steam")
+    expect(visitor["counts"]).to_contain_text("P(k | ice) / P(k | steam)")
+    visitor.settle().click("Jobs by gender")
     expect(visitor["map"]).to_contain_text("nurse")
     expect(visitor["b"]).to_be_hidden()
     visitor.click("Neighbours")
-    visitor.run(word="guitarr")
-    expect(visitor["notice"]).to_contain_text("Try: guitar")
+    visitor.settle().run(word="guitarr")
+    expect(visitor["ranking"]).to_contain_text("built from pieces")
+    visitor.run(word="xyzzy")
+    expect(visitor["notice"]).to_contain_text("Try: ")
     expect(visitor["ranking"]).to_be_hidden()
-    expect(visitor.box("word")).to_have_value("guitarr")
+    expect(visitor.box("word")).to_have_value("xyzzy")
 
 
 def test_the_solid_map_on_the_dark_page(visit):
@@ -187,8 +191,8 @@ def test_a_written_token_opens_its_alternatives_and_goes_on_from_the_one_chosen(
 
 def test_the_second_views_of_the_language_models(visit):
     visitor = visit("generation", width=390)
-    visitor.click("Three Chinese models")
-    expect(visitor["wide"].locator(".ranking")).to_have_count(3)
+    visitor.click("Four Chinese models")
+    expect(visitor["wide"].locator(".ranking")).to_have_count(4)
     expect(visitor["counts"]).to_contain_text("The counts behind")
     visitor.click("A Chinese typo")
     expect(visitor["wide"]).to_contain_text("Perplexity")
