@@ -145,13 +145,14 @@ def test_awkward_text_shows_as_typed_and_never_becomes_markup(visit):
     visitor.open("train").box("attempt").fill(TYPED)
     visitor["classify"].click()
     expect(visitor["working"]).to_contain_text("<s> __init__ a*b*c </s> {{7*7}}")
-    refusing = {"tokens": "dictionary", "vectors": "b", "grammar": "rules"}
-    for tab, box in refusing.items():
+    quoted = {"tokens": "dictionary", "vectors": "b", "grammar": "rules"}
+    for tab, box in quoted.items():
         visitor.open(tab)["example-row"].locator("button").first.click()
         if not visitor.settle().box(box).is_visible():
             visitor.unfold()
         visitor.run(**{box: "a:<s>{{7}}"})
-        expect(visitor["notice"]).to_contain_text("{{7}}" if tab == "grammar" else "a:<s>{{7}}")
+        quoting = visitor["ranking" if tab == "vectors" else "notice"]  # it is built from pieces
+        expect(quoting).to_contain_text("{{7}}" if tab == "grammar" else "a:<s>{{7}}")
     assert visitor.page.locator(".output :is(img[src=x], s)").count() == 0
 
 
