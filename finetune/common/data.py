@@ -7,7 +7,7 @@ from pathlib import Path
 
 from finetune import everyday
 from finetune.common import weak_labels
-from finetune.common.defaults import EVERYDAY
+from finetune.common.defaults import EVERYDAY, NAMES
 from finetune.common.splits import Row, Splits, three_ways, without_overlap
 from nlpdemo import settings
 from nlpdemo.data import files, hub, sources
@@ -68,7 +68,7 @@ def labels(sets: Sequence[Splits[Review]]) -> list[str]:
 
 def scorable(sets: Sequence[Splits[Row]]) -> list[Splits[Row]]:
     """Labels that a rule gave are not the truth, so they judge a model only if nothing else can."""
-    weak = [name for name, dataset in REGISTRY.items() if dataset.made_from]
+    weak = [*NAMES.values(), *(name for name, dataset in REGISTRY.items() if dataset.made_from)]
     return [splits for splits in sets if splits.name not in weak] or list(sets)
 
 
@@ -120,6 +120,8 @@ def review_parts(name: str, selection: Selection) -> dict[str, list[Review]]:
 
 
 def _sentence_parts(name: str, selection: Selection) -> dict[str, list[Sentence]]:
+    if name in NAMES.values():
+        return {"train": everyday.with_names(name[-2:])}
     if (path := sources.locate(name, "tagged")) is None:
         return {k: from_columns(rows, name) for k, rows in hub.tagged(name, selection).items()}
     parts = {split: _tagged(file, selection) for split, file in sources.split_files(path).items()}

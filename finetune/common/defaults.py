@@ -8,7 +8,11 @@ SENTIMENT = {
     for x in REVIEWS
 }
 NEWS_ENTITIES = {"en": ["conll2003"], "zh": ["msra-ner"]}  # all that the classic taggers learn from
-ENTITIES = {"en": ["conll2003", "wnut17"], "zh": ["msra-ner", "cluener2020", "weibo-ner"]}
+NAMES = {"en": "everyday-names-en", "zh": "everyday-names-zh"}
+ENTITIES = {
+    "en": ["conll2003", "wnut17", NAMES["en"]],
+    "zh": ["msra-ner", "cluener2020", "weibo-ner", NAMES["zh"]],
+}
 TREEBANKS = {"en": ["ud-english-ewt"], "zh": ["ud-chinese-gsdsimp"]}
 
 # Each source of word vectors, and how many times it is read. There is far less everyday text than

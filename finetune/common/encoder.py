@@ -14,6 +14,7 @@ from safetensors.torch import load_file
 from transformers import AutoConfig
 
 from finetune.common import run, training
+from finetune.common.defaults import EMPHASIS
 from finetune.common.flags import makes_adapter
 from finetune.common.training import Example, Schedule
 from nlpdemo.errors import InputError, ModelError
@@ -61,6 +62,11 @@ class Base:
             split_special_tokens=True,
             return_offsets_mapping=True,
         )
+
+
+def emphasis(args: argparse.Namespace) -> list[float]:
+    """For each source of data, how many times its share of the tokens it gets."""
+    return list(args.emphasis or [EMPHASIS.get(name, 1) for name in args.data])
 
 
 def fine_tune(

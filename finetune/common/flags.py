@@ -1,6 +1,7 @@
 """The flags that the training scripts share."""
 
 import argparse
+import math
 from collections.abc import Callable
 from pathlib import Path
 
@@ -19,6 +20,12 @@ def seed(text: str) -> int:
     if not 0 <= int(text) < 2**32:
         raise argparse.ArgumentTypeError("must be from 0 to 4294967295")
     return int(text)
+
+
+def positive_number(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError("must be more than 0")
+    return float(text)
 
 
 def positive_rate(text: str) -> float:
@@ -78,6 +85,13 @@ def add_bert_flags(flags: argparse.ArgumentParser, max_tokens: int) -> None:
     add("--method", choices=["lora", "full"], default="lora", help="full trains every weight")
     add("--merge", action="store_true", help="save a whole model, with the adapter merged into it")
     add("--adapter", type=Path, metavar="DIR", help="go on training this adapter, on the new data")
+    add(
+        "--emphasis",
+        type=positive_number,
+        nargs="+",
+        metavar="TIMES",
+        help="for each source, a multiple of its usual share of --max-tokens",
+    )
     add("--keep", type=positive_rate, metavar="SHARE", help="of that adapter, in the final weights")
     add_lora_flags(add, max_tokens, rank=8, layers=8)
 

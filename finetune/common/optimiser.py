@@ -6,7 +6,38 @@ A small Transformer that is trained from nothing learns much faster this way tha
 from typing import Any
 
 import torch
-from torch.optim import AdamW, Muon, Optimizer
+from torch import Tensor
+from torch.optim import AdamW, Optimizer
+
+MOMENTUM = 0.95
+
+
+def orthogonalised(matrix: Tensor) -> Tensor:
+    """Five Newton-Schulz steps, which bring every singular value close to 1."""
+    if len(matrix) > len(matrix.T):
+        return orthogonalised(matrix.T).T
+    x = matrix / matrix.norm().clamp(min=1e-7)
+    for _ in range(5):
+        gram = x @ x.T
+        x = 3.4445 * x + (2.0315 * gram @ gram - 4.7750 * gram) @ x
+    return x
+
+
+class Muon(Optimizer):
+    """As torch's, but in float32: its bfloat16 is ten times slower on a CPU that lacks the type."""
+
+    def __init__(self, matrices: list[Any], rate: float, decay: float) -> None:
+        super().__init__(matrices, {"lr": rate, "weight_decay": decay})
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        (group,) = self.param_groups
+        for weights in group["params"]:
+            average = self.state[weights].setdefault("momentum_buffer", torch.zeros_like(weights))
+            average.lerp_(weights.grad, 1 - MOMENTUM)
+            update = orthogonalised(weights.grad.lerp(average, MOMENTUM))
+            weights *= 1 - group["lr"] * group["weight_decay"]
+            weights -= group["lr"] * 0.2 * max(weights.shape) ** 0.5 * update  # as large as AdamW's
 
 
 class MuonAndAdam(Optimizer):
@@ -16,7 +47,7 @@ class MuonAndAdam(Optimizer):
         others = [p for p in model.parameters() if p.dim() != 2 or id(p) in tables]
         super().__init__(inner + others, {})
         self.parts: list[Optimizer] = [
-            Muon(inner, rate, weight_decay=decay, adjust_lr_fn="match_rms_adamw"),
+            Muon(inner, rate, decay),
             AdamW(others, rate, betas=(0.9, 0.98), weight_decay=0.0),
         ]
         self._share_groups()

@@ -13,7 +13,7 @@ from typing import Any
 from finetune import publish
 from finetune.common.card import record_scores, score_table
 from finetune.common.command import command_line
-from finetune.common.defaults import EVERYDAY
+from finetune.common.defaults import EVERYDAY, NAMES
 from finetune.common.flags import NOT_OF_THE_MODEL, makes_adapter
 from finetune.common.splits import short_name
 from nlpdemo.cli import exit_on_error
@@ -49,6 +49,8 @@ def start(
     if getattr(args, "keep", None) and not args.adapter:
         flags.error("--keep needs --adapter")
     args.data = args.data or _obtainable(usual_data(args))
+    if getattr(args, "emphasis", None) and len(args.emphasis) != len(args.data):
+        flags.error(f"--emphasis needs a number for each of: {' '.join(args.data)}")
     settings = {k: v for k, v in vars(args).items() if k not in NOT_OF_THE_MODEL}
     settings = json.loads(json.dumps(settings, default=str))
     settings["the content of the data"] = _digest(args)
@@ -126,7 +128,7 @@ def _obtainable(names: Iterable[str]) -> list[str]:
 
     def is_there(name: str) -> bool:
         source = REGISTRY[name].made_from or name
-        if name in EVERYDAY.values():
+        if name in (*EVERYDAY.values(), *NAMES.values()):
             return True
         return (root / source).is_dir() if root else bool(REGISTRY[name].hub_id)
 

@@ -120,7 +120,7 @@ def ner(
         return {(entity.label, entity.start, entity.end) for entity in entities}
 
     scores = []
-    for splits in sets:
+    for splits in data.scorable(sets):
         rows = sample(splits.test, most, SEED)
         # A set whose kinds were renamed has its own idea of what is "miscellaneous".
         ignored = "MISC" if splits.name in REGISTRY and REGISTRY[splits.name].renamed else ""

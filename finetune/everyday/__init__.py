@@ -1,20 +1,23 @@
 """Short sentences about anything: the opinions, facts and emoji that visitors type.
 
 All are model-written and model-labelled. Training rows are composed from the patterns in
-`<language>.toml`; the validation and test rows beside them were each written whole.
+`<language>.toml`; the validation and test rows beside them were each written whole. Sentences with
+names in them are composed from `names-<language>.toml`.
 """
 
 import random
+import re
 import tomllib
 from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from nlpdemo.data.examples import Review
+from nlpdemo.data.examples import Review, Sentence
 from nlpdemo.data.tables.table import read_table
 from nlpdemo.topics.classification.protocol import POLAR
 
-OPINIONS, OTHERS = 3500, 4500  # rows that are drawn, before repeats are dropped
+OPINIONS, OTHERS, WITH_NAMES = 3500, 4800, 3000  # rows that are drawn, before repeats are dropped
+_UNIT = {"en": re.compile(r"(\w+|\S)( ?)"), "zh": re.compile(r"(\S)( ?)")}
 _FOLDER = Path(__file__).parent
 
 
@@ -30,8 +33,31 @@ def relations() -> list[list[list[str]]]:
     return [[pair.split(":") for pair in line.split()] for line in lines if line[0] != "#"]
 
 
-def read_grammar(language: str) -> dict[str, Any]:
-    return tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
+def read_grammar(name: str) -> dict[str, Any]:
+    return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8").replace("|\n", "|"))
+
+
+def with_names(language: str) -> list[Sentence]:
+    grammar, draw = read_grammar(f"names-{language}"), random.Random(0)
+    patterns = draw.choices(grammar["patterns"].split("|"), k=WITH_NAMES)
+    return [_tagged(pattern, grammar["slots"], language, draw) for pattern in patterns]
+
+
+def _tagged(pattern: str, slots: dict[str, str], language: str, draw: random.Random) -> Sentence:
+    """A slot whose name is in capitals is an entity of that kind."""
+    text, tags = "", dict[int, str]()  # by the offset of a character
+    for fixed, slot, *_ in Formatter().parse(pattern):
+        start = len(text + fixed)
+        text += fixed + (_filled(slots[slot], slots, draw) if slot else "")
+        if slot and slot.isupper():
+            tags |= dict.fromkeys(range(start, len(text)), f"I-{slot}") | {start: f"B-{slot}"}
+    if text[-1].isalnum() and draw.random() < 0.5:
+        text = text[0].upper() + text[1:] + ("。" if language == "zh" else ".")
+    words = list(_UNIT[language].finditer(text))
+    joined = frozenset(i for i, word in enumerate(words) if not word[2])
+    return Sentence(
+        tuple(word[1] for word in words), tuple(tags.get(x.start(), "O") for x in words), joined
+    )
 
 
 def compose(language: str) -> list[Review]:

@@ -9,7 +9,6 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from finetune.common import data, encoder, training
 from finetune.common.baseline import tfidf_logistic
-from finetune.common.defaults import EMPHASIS
 from finetune.common.splits import Splits, sample
 from finetune.common.training import Example, Schedule
 from finetune.methods.calibration import calibrate
@@ -64,8 +63,7 @@ def choose_rows(sets: list[Splits[Review]], args: argparse.Namespace) -> list[Re
         [len(row.text if args.language == "zh" else row.text.split()) + 2 for row in splits.train]
         for splits in sets
     ]
-    emphasis = [EMPHASIS.get(splits.name, 1) for splits in sets]
-    budgets = training.share(args.max_tokens, list(map(sum, lengths)), emphasis)
+    budgets = training.share(args.max_tokens, list(map(sum, lengths)), encoder.emphasis(args))
     rows = []
     for splits, own, budget in zip(sets, lengths, budgets, strict=True):
         if sum(own) <= budget:

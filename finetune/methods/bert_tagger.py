@@ -5,8 +5,7 @@ import random
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from finetune.common import encoder, training
-from finetune.common.defaults import EMPHASIS
+from finetune.common import data, encoder, training
 from finetune.common.splits import Splits, sample
 from finetune.common.training import IGNORED, Example, Schedule
 from nlpdemo.data.examples import Sentence
@@ -81,14 +80,14 @@ def readings(rows: list[Sentence], budget: float, cased: bool, seed: int) -> lis
 def train(sets: list[Splits[Sentence]], tags: list[str], args: argparse.Namespace) -> Manifest:
     base = encoder.Base(args.language, args.base_model)
     sizes = [MOST_READINGS * sum(len(row.words) + 2 for row in s.train) for s in sets]
-    budgets = training.share(args.max_tokens, sizes, [EMPHASIS.get(s.name, 1) for s in sets])
+    budgets = training.share(args.max_tokens, sizes, encoder.emphasis(args))
     rows = [
         row
         for splits, budget in zip(sets, budgets, strict=True)
         for row in readings(splits.train, budget, base.is_cased, args.seed)
     ]
     most = min(args.max_samples or VALIDATION_ROWS, VALIDATION_ROWS)
-    held_out = [row for splits in sets for row in sample(splits.validation, most, 0)]
+    held_out = [row for s in data.scorable(sets) for row in sample(s.validation, most, 0)]
     train, validation = (
         [encode(row, base, tags, args.language) for row in part] for part in (rows, held_out)
     )

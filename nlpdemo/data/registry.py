@@ -15,6 +15,7 @@ class Dataset:
     hub_revision: str | None = None
     articles: int = 0  # how much of a Wikipedia dump to read
     test_split: str = "test"
+    most_validation: int | None = None  # the rest of its validation rows are trained on
     nested_phrases: bool = False  # train holds sentences and the phrases inside them
     sample: str | None = None  # its file in nlpdemo/samples
     # Our name for each of its own labels. A row or an entity with any other label is left out.
@@ -130,6 +131,12 @@ REGISTRY = {
     ),
     "everyday-en": Dataset("labelled", f"short sentences, {_MODEL_WRITTEN}", "this project's"),
     "everyday-zh": Dataset("labelled", f"short sentences, {_MODEL_WRITTEN}", "this project's"),
+    **{
+        f"everyday-names-{language}": Dataset(
+            "tagged", f"short sentences with names, {_MODEL_WRITTEN}", "this project's"
+        )
+        for language in ("en", "zh")
+    },
     "conll2003": Dataset(
         "tagged",
         "CoNLL-2003, Tjong Kim Sang and De Meulder, University of Antwerp",
@@ -151,6 +158,8 @@ REGISTRY = {
         "CC BY 4.0",
         renamed={"person": "PER", "location": "LOC", "group": "ORG", "corporation": "ORG"}
         | dict.fromkeys(["product", "creative-work"], "MISC"),
+        most_validation=300,
+        splits="Its training file is all tweets, so all but 300 validation rows are added to it.",
     ),
     "cluener2020": Dataset(
         "tagged",

@@ -1,6 +1,6 @@
 """A cased BERT knows "London" as one piece, and can only spell out "london" and "LONDON".
 
-So where a writer's capitals say nothing, each word is given the spelling that BERT knows.
+So a word that it does not know as typed is given the capitals with which it does.
 """
 
 from collections.abc import Callable
@@ -9,29 +9,23 @@ import regex
 
 from nlpdemo.text.sentences import sentence_spans
 
-_WORD = regex.compile(r"(?<!\p{L}|\p{L}')\p{Latin}+")
-_SHOUTED = regex.compile(r"(?<!\p{L})\p{Lu}{2,}(?!\p{L})")
+_LOWER = regex.compile(r"(?<!\p{L}|\p{L}')[\p{Ll}&&\p{Latin}]+(?!\p{L})", regex.V1)
+_SHOUTED = regex.compile(r"(?<!\p{L})\p{Lu}{4,}(?!\p{L})")  # a shorter one is likely initials
 
 
 def truecase(text: str, is_known: Callable[[str], bool]) -> str:
     """Only the case of letters changes, so offsets stay as they are."""
 
-    def known_spelling(word: str, *spellings: str) -> str:
-        return next((x for x in spellings if len(x) == len(word) and is_known(x)), word)
-
-    def from_lower(match: regex.Match[str]) -> str:
+    def known_spelling(match: regex.Match[str]) -> str:
         word = match[0]
-        return "I" if word == "i" else known_spelling(word, word, word.title(), word.upper())
-
-    def from_upper(match: regex.Match[str]) -> str:
-        word = match[0]  # a short one is more likely initials, as in "the UN"
-        return known_spelling(word, word, word.title(), word.lower()) if len(word) > 3 else word
+        spellings = ["I"] if word == "i" else [word, word.title(), word.upper(), word.lower()]
+        return next((x for x in spellings if len(x) == len(word) and is_known(x)), word)
 
     letters = list(text)
     for sentence in sentence_spans(text):
         words = sentence.text
-        if (words.islower() or words.isupper()) and len(words.lower()) == len(words):
-            letters[sentence.start : sentence.end] = _WORD.sub(from_lower, words.lower())
-        else:
-            letters[sentence.start : sentence.end] = _SHOUTED.sub(from_upper, words)
+        if words.isupper() and len(words.lower()) == len(words):  # these capitals say nothing
+            words = words.lower()
+        words = _LOWER.sub(known_spelling, _SHOUTED.sub(known_spelling, words))
+        letters[sentence.start : sentence.end] = words
     return "".join(letters)
