@@ -149,21 +149,27 @@ def generate(
     prompt: str,
     model: Source = loading.BEST,
     max_new_tokens: int = 40,
-    temperature: float = 1.0,
+    temperature: float | None = None,
     top_k: int = 50,
     top_p: float = 0.95,
     seed: int | None = None,
     no_repeat_ngram: int = 0,
     language: str | None = None,
+    frequency_penalty: float | None = None,
 ) -> Generation:
     """Continue a prompt with its language's "best" model, or its "gpt2", "lstm" or "ngram".
 
     The best is GPT-2 in English, and in Chinese "bert", which was taught to write left to right.
-    A temperature of 0 is greedy, and a `top_k` of 0 keeps every token.
+    The temperature is 1 with no frequency penalty, but for "bert" they are 0.5 and 1.5. A
+    temperature of 0 is greedy, with no penalty unless given. A `top_k` of 0 keeps every token.
     """
     prompt = limits.check_text(prompt, limits.MODEL_CHARACTERS)
-    sampling = Sampling(temperature, top_k, top_p, no_repeat_ngram)
     writer = loading.choose(model, loading.prompt_language(prompt, language)).model
+    if temperature is None:
+        temperature = writer.sampling.temperature
+    if frequency_penalty is None:
+        frequency_penalty = writer.sampling.frequency_penalty if temperature else 0
+    sampling = Sampling(temperature, top_k, top_p, no_repeat_ngram, frequency_penalty)
     *_, finished = decoding.stream(writer, prompt, max_new_tokens, sampling, seed)
     return finished
 
@@ -175,7 +181,7 @@ def next_tokens(
     prompt = limits.check_text(prompt, limits.MODEL_CHARACTERS)
     top = limits.check_integer("top", top, 1, limits.RESULTS)
     writer = loading.choose(model, loading.prompt_language(prompt, language)).model
-    return decoding.next_tokens(writer, prompt, top, Sampling())
+    return decoding.next_tokens(writer, prompt, top, writer.sampling)
 
 
 def surprise(

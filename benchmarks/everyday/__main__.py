@@ -1,8 +1,9 @@
-"""Print each tab's answer to its everyday inputs, with the default settings, one line for each."""
+"""Print each tab's answer to its everyday inputs, as the page opens, one line for each."""
 
 import argparse
 import tomllib
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
@@ -12,12 +13,13 @@ from nlpdemo.errors import InputError
 from nlpdemo.text.language import LANGUAGES
 from nlpdemo.topics.classification.sentiment import Verdict
 from nlpdemo.topics.experiments.trained import TrainedClassifier
+from nlpdemo.topics.generation.sampling import STEADY
 from nlpdemo.topics.tfidf.explore import keywords
 
 
 def tfidf(text: str, _: str) -> object:
     table = api.tfidf(documents := text.split(" | "))
-    return [[term for term, _ in keywords(table, row, 3)] for row in range(len(documents))]
+    return [[f"{x} {n:.2f}" for x, n in keywords(table, row, 3)] for row in range(len(documents))]
 
 
 def vectors(word: str, _: str) -> object:
@@ -32,7 +34,7 @@ def sentiment(text: str, _: str) -> object:
 
 @cache
 def _trained(language: str) -> TrainedClassifier:
-    return api.train_classifier(classroom.table(f"sample-reviews-{language}"))
+    return api.train_classifier(classroom.table(f"sample-reviews-{language}"), class_weights=True)
 
 
 def _said(verdict: Verdict) -> str:
@@ -49,7 +51,7 @@ ANSWERS: dict[str, Callable[[str, str], object]] = {
     "grammar": lambda text, _: " ".join(
         f"{x.text}/{x.tag}" for x in api.parts_of_speech(text).tokens
     ),
-    "generation": lambda text, _: repr(api.generate(text, seed=len(text)).text),
+    "generation": lambda text, _: repr(api.generate(text, seed=len(text), **asdict(STEADY)).text),
     "attention": lambda text, _: " ".join(x.text for x in api.fill_mask(text).candidates),
 }
 

@@ -50,9 +50,6 @@ class Base:
             raise InputError("unusable_base_model", name=self.name)
         self.is_cased = self.tokenizer.tokenize("A") != self.tokenizer.tokenize("a")
 
-    def knows(self, word: str) -> bool:
-        return self.tokenizer.backend_tokenizer.token_to_id(word) is not None
-
     def encode(self, text: str) -> Any:
         """As the app does it, where a typed "[SEP]" is text. What passes the window is cut."""
         return self.tokenizer(

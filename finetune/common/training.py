@@ -113,6 +113,7 @@ def fit(
         remove_unused_columns=False,
         dataloader_pin_memory=False,
         report_to="none",
+        disable_tqdm=False,  # by default the bar goes with the warnings, which we silence
     )
     saver = checkpoints.Checkpoints()
     trainer = Trainer(

@@ -15,9 +15,8 @@ from finetune.methods.calibration import calibrate
 from nlpdemo.data.examples import Review
 from nlpdemo.models.folder import Manifest
 from nlpdemo.models.tasks import CLASSIFY
-from nlpdemo.text.emoji_names import name_emoji
 from nlpdemo.text.normalisation import normalise
-from nlpdemo.text.truecasing import truecase
+from nlpdemo.topics.classification.bert import prepare
 
 VALIDATION_ROWS = 100  # from each data set, to choose a checkpoint
 CALIBRATION_ROWS = 300
@@ -76,10 +75,11 @@ def choose_rows(sets: list[Splits[Review]], args: argparse.Namespace) -> list[Re
 
 def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespace) -> Manifest:
     base = encoder.Base(args.language, args.base_model)
+    config = {"labels": labels, "names_emoji": True, "truecases": base.is_cased}
+    prepared = partial(prepare, config, args.language, base.tokenizer.backend_tokenizer)
 
     def encode(row: Review) -> Example:
-        text = normalise(row.text).text
-        text = name_emoji(truecase(text, base.knows) if base.is_cased else text, args.language).text
+        text = prepared(normalise(row.text).text).text
         return Example(base.encode(text)["input_ids"], labels.index(row.label))
 
     def held_out(most: int) -> list[Example]:
@@ -87,6 +87,5 @@ def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespac
 
     examples = list(map(encode, choose_rows(sets, args))), held_out(VALIDATION_ROWS)
     schedule = Schedule(1, 5e-4, batch_tokens=640, checks=2, label_smoothing=LABEL_SMOOTHING)
-    config = {"labels": labels, "names_emoji": True, "truecases": base.is_cased}
     finish = partial(calibrate, held_out=held_out(CALIBRATION_ROWS), bf16=args.bf16)
     return encoder.fine_tune(base, CLASSIFY, config, examples, schedule, args, finish)

@@ -4,6 +4,7 @@ import argparse
 import random
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import partial
 
 from finetune.common import data, encoder, training
 from finetune.common.splits import Splits, sample
@@ -11,6 +12,7 @@ from finetune.common.training import IGNORED, Example, Schedule
 from nlpdemo.data.examples import Sentence
 from nlpdemo.models.folder import Manifest
 from nlpdemo.models.tasks import TAG_ENTITIES
+from nlpdemo.models.transformer import is_one_piece
 from nlpdemo.sequence.bio import chunks
 from nlpdemo.sequence.units import tagging_units
 from nlpdemo.text.normalisation import normalise
@@ -25,7 +27,8 @@ LOWER_CASE, ONE_CAPITAL, OTHER_NAMES = 0.22, 0.06, 0.3  # the shares of readings
 def encode(sentence: Sentence, base: encoder.Base, tags: list[str], language: str) -> Example:
     """Cut the sentence as the app would. Each word's first piece carries its tag."""
     clean = normalise(sentence.as_typed(language)[0])
-    encoding = base.encode(truecase(clean.text, base.knows) if base.is_cased else clean.text)
+    knows = partial(is_one_piece, base.tokenizer.backend_tokenizer)
+    encoding = base.encode(truecase(clean.text, knows) if base.is_cased else clean.text)
     labels = [IGNORED] * len(encoding["input_ids"])
     units = tagging_units(clean.text, language)
     words, pieces = first_pieces(units, encoding["offset_mapping"][1:-1])

@@ -12,11 +12,9 @@ from finetune.methods.calibration import calibrate
 from nlpdemo.data.examples import Review
 from nlpdemo.models.folder import Manifest
 from nlpdemo.models.tasks import EMBED
-from nlpdemo.text.emoji_names import name_emoji
-from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.segmentation import quick_words
 from nlpdemo.topics.classification.networks import Network
-from nlpdemo.topics.classification.sequence import SequenceClassifier
+from nlpdemo.topics.classification.sequence import SequenceClassifier, with_emoji_named
 from nlpdemo.topics.classification.tokens import token_ids
 from nlpdemo.topics.experiments import embeddings
 from nlpdemo.topics.experiments.learner import default_epochs
@@ -51,8 +49,7 @@ def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespac
         row for s in data.scorable(sets) for row in sample(s.validation, VALIDATION_ROWS, 0)
     ]
     words = {
-        row.text: quick_words(name_emoji(normalise(row.text).text, args.language).text)
-        for row in rows + held_out
+        row.text: quick_words(with_emoji_named(row.text, args.language)) for row in rows + held_out
     }
     vectors = embeddings.starting_vectors(
         space_for([], args.vectors or EMBED.models[0], args.language)

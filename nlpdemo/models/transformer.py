@@ -68,10 +68,6 @@ class Transformer:
     def encode(self, text: str) -> Encoding:
         return self.tokenizer.encode(text, add_special_tokens=False)
 
-    def knows(self, word: str) -> bool:
-        """Whether it is one piece of the vocabulary."""
-        return self.tokenizer.token_to_id(word) is not None
-
     def framed(self, ids: Sequence[int]) -> list[Any]:
         return [self.special["cls"], *ids, self.special["sep"]]
 
@@ -96,6 +92,10 @@ class Transformer:
 
     def advance(self, step: Step) -> tuple[Array, Any]:
         return scheduler.batched(self.engine.advance, [step], _steps_fit)[0]
+
+
+def is_one_piece(tokenizer: Tokenizer, word: str) -> bool:
+    return tokenizer.token_to_id(word) is not None
 
 
 def _steps_fit(steps: Sequence[Step]) -> bool:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from nlpdemo.sequence.viterbi import Lattice, Scores, viterbi
+from nlpdemo.sequence.viterbi import Lattice, Scores, forward_backward, viterbi
 
 
 def is_tag(tag: object) -> bool:
@@ -42,5 +42,37 @@ def best_path(scores: Scores, tags: Sequence[str], may_begin: Sequence[bool]) ->
     """The likeliest tags with each I- inside an entity, and each B- where one may begin."""
     if not len(scores):  # (words, tags)
         return []
+    return viterbi(_lattice(scores, tags, may_begin)).path
+
+
+def probable_path(scores: Scores, tags: Sequence[str], may_begin: Sequence[bool]) -> list[int]:
+    """`best_path`, without the entities that are more likely wrong than right.
+
+    Where a tagger is unsure, its likeliest path often holds a scrap of a name.
+    """
+    if not (path := best_path(scores, tags, may_begin)):
+        return path
+    lattice = _lattice(scores, tags, may_begin)
+    forward, backward = forward_backward(lattice)
+    steps = np.exp(lattice.transitions)
+
+    def following(i: int, tag: int) -> Scores:
+        """P(the tag of word i | the tag of the word before)."""
+        weights: Scores = steps[tag] * np.exp(lattice.emissions[i]) * backward[i]
+        return weights / float(weights.sum())
+
+    for kind, start, end in chunks([tags[i] for i in path]):
+        opening = forward[start] * backward[start]
+        chance = opening[path[start]] / opening.sum()
+        for i in range(start + 1, end):
+            chance *= following(i, path[i - 1])[path[i]]
+        if end < len(path) and f"I-{kind}" in tags:  # it must also end here
+            chance *= 1 - following(end, path[end - 1])[tags.index(f"I-{kind}")]
+        if chance < 0.5:
+            path[start:end] = [tags.index("O")] * (end - start)
+    return path
+
+
+def _lattice(scores: Scores, tags: Sequence[str], may_begin: Sequence[bool]) -> Lattice:
     forbidden = np.outer(np.logical_not(may_begin), [tag.startswith("B-") for tag in tags])
-    return viterbi(Lattice(*penalties(tags), np.where(forbidden, -np.inf, scores))).path
+    return Lattice(*penalties(tags), np.where(forbidden, -np.inf, scores))

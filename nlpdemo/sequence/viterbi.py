@@ -39,7 +39,13 @@ def viterbi(lattice: Lattice) -> Trellis:
 
 
 def marginals(lattice: Lattice) -> Scores:
-    """P(tag | sentence) for each word, (words, tags): Viterbi with a sum for its max, both ways."""
+    """P(tag | sentence) for each word, (words, tags)."""
+    forward, backward = forward_backward(lattice)
+    return _scaled(forward * backward)
+
+
+def forward_backward(lattice: Lattice) -> tuple[Scores, Scores]:
+    """Viterbi with a sum for its max, both ways. Each row is scaled to add up to 1."""
     steps = np.exp(lattice.transitions)
     words = np.exp(lattice.emissions - lattice.emissions.max(axis=1, keepdims=True))
     forward, backward = np.ones(words.shape), np.ones(words.shape)
@@ -47,7 +53,7 @@ def marginals(lattice: Lattice) -> Scores:
         forward[i] = _scaled((forward[i - 1] @ steps if i else np.exp(lattice.start)) * word)
     for i in reversed(range(len(words) - 1)):
         backward[i] = _scaled(steps @ (words[i + 1] * backward[i + 1]))
-    return _scaled(forward * backward)
+    return forward, backward
 
 
 def _scaled(weights: Scores) -> Scores:

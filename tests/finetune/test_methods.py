@@ -6,7 +6,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from finetune import everyday
 from finetune.common import scoring, training, weak_labels
+from finetune.common.optimiser import Muon
 from finetune.methods import bert_tagger, calibration, phrases
 from nlpdemo.data.examples import Sentence
 from nlpdemo.sequence.bio import impossible
@@ -58,3 +60,28 @@ def test_a_fixed_pair_is_placed_by_its_company_and_not_by_its_words():
     text = np.array([x for line in lines for x in [*map(words.index, line), *[-1] * 8]])
     pairs, vectors = phrases.fit(text, words, np.eye(3)[[kind[x] for x in words]], " ")
     assert vectors[pairs.index("hot dog")].argmax() == kind["burger"]
+
+
+def test_muon_takes_the_steps_of_torchs():
+    torch.manual_seed(0)
+    start, gradients = torch.randn(24, 8), torch.randn(3, 24, 8)
+    ours, theirs = (torch.nn.Parameter(start.clone()) for _ in range(2))
+    reference = torch.optim.Muon([theirs], 0.1, weight_decay=0.1, adjust_lr_fn="match_rms_adamw")
+    for weights, optimiser in [(ours, Muon([ours], 0.1, 0.1)), (theirs, reference)]:
+        for gradient in gradients:
+            weights.grad = gradient.clone()
+            optimiser.step()
+    assert (ours - theirs).norm() < 0.03 * (theirs - start).norm()  # theirs rounds to bfloat16
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_each_name_of_a_composed_sentence_is_tagged_whole_as_its_slot(language):
+    slots = everyday.read_grammar(f"names-{language}")["slots"]
+    found = [
+        (kind, row.as_typed(language)[0][start:end])
+        for row in everyday.with_names(language)
+        for kind, start, end in row.spans(language)
+    ]
+    for kind in ("ORG", "LOC"):
+        names = {name.lower() for own, name in found if own == kind}
+        assert names == set(slots[kind].lower().split("|"))

@@ -21,6 +21,7 @@ KNOWN = {
     "don",
     "t",
     "T",
+    "I",
 }
 
 
@@ -29,12 +30,12 @@ KNOWN = {
     [
         ("swift met nato in london", "swift met NATO in London"),
         ("SWIFT MET NATO IN LONDON", "swift met NATO in London"),
-        ("i DON'T", "i DON'T"),
+        ("i DON'T", "I DON'T"),
         ("The UN met in LONDON, GREAT", "The UN met in London, great"),
-        ("He left london. i met zorbek in london.", "He left london. I met zorbek in London."),
+        ("He left london. i met zorbek in london.", "He left London. I met zorbek in London."),
     ],
 )
-def test_capitals_are_restored_only_where_the_writers_say_nothing(text, expected):
+def test_capitals_are_changed_only_in_a_word_that_is_unknown_as_typed(text, expected):
     assert truecase(text, KNOWN.__contains__) == expected
 
 

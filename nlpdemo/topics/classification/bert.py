@@ -1,18 +1,28 @@
 """A BERT with a classification head as a classifier."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.models.tasks import CLASSIFY, WrongTask
-from nlpdemo.models.transformer import load_transformer
+from nlpdemo.models.transformer import is_one_piece, load_transformer
 from nlpdemo.models.windows import windows
 from nlpdemo.text.emoji_names import name_emoji
-from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.normalisation import Normalised, edited, normalise
 from nlpdemo.text.truecasing import truecase
 from nlpdemo.topics.classification.protocol import SENTIMENTS, Classifier, Logits, Reading
+
+
+def prepare(config: dict[str, Any], language: str, tokenizer: Tokenizer, text: str) -> Normalised:
+    """A normalised text as a model with this config reads it, in training and in the app."""
+    if config.get("truecases"):
+        text = truecase(text, partial(is_one_piece, tokenizer))
+    return name_emoji(text, language) if config.get("names_emoji") else edited(text, "emoji", ())
 
 
 class BertClassifier(Classifier):
@@ -23,23 +33,20 @@ class BertClassifier(Classifier):
         choosing = self.model.config.problem_type in (None, "single_label_classification")
         if len(self.labels) < 2 or not choosing or self.model.special["cls"] is None:
             raise WrongTask(CLASSIFY)
-        self.parameters, self.manifest = self.model.parameters, read_manifest(folder)
+        self.parameters, manifest = self.model.parameters, read_manifest(folder)
+        config, language = (manifest.config, manifest.language) if manifest else ({}, "")
+        self._prepare = partial(prepare, config, language, self.model.tokenizer)
 
     def encode(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
         """A normalised text's pieces, prepared as in training, and where in it each one is."""
-        config = self.manifest.config if self.manifest else {}
-        if config.get("truecases"):
-            text = truecase(text, self.model.knows)
-        if not (self.manifest and config.get("names_emoji")):
-            encoding = self.model.encode(text)
-            return encoding.ids, encoding.offsets
-        named = name_emoji(text, self.manifest.language)
-        encoding = self.model.encode(named.text)
-        return encoding.ids, [named.source_offsets(*piece) for piece in encoding.offsets]
+        ready = self._prepare(text)
+        encoding = self.model.encode(ready.text)
+        return encoding.ids, [ready.source_offsets(*piece) for piece in encoding.offsets]
 
     def logits(self, texts: Sequence[str]) -> Logits:
         """A long text gets the mean over its windows, which are of equal size."""
-        parts = [self._windows(self.encode(normalise(text).text)[0]) for text in texts]
+        ready = (self._prepare(normalise(text).text).text for text in texts)
+        parts = [self._windows(self.model.encode(text).ids) for text in ready]
         rows = iter(self.model.logits([window for part in parts for window in part]))
         return np.array([np.mean([next(rows).tolist() for _ in part], axis=0) for part in parts])
 

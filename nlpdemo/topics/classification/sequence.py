@@ -65,9 +65,7 @@ class SequenceClassifier(OwnClassifier):
         write_vocabulary(folder, self.terms)
 
     def words(self, text: str) -> list[str]:
-        if self.emoji_language:
-            text = name_emoji(normalise(text).text, self.emoji_language).text
-        return quick_words(text, self._as_trained)
+        return quick_words(with_emoji_named(text, self.emoji_language), self._as_trained)
 
     def logits(self, texts: Sequence[str]) -> Logits:
         return self.score([token_ids(self.words(text), self.ids) for text in texts])
@@ -86,6 +84,10 @@ class SequenceClassifier(OwnClassifier):
     def read(self, text: str) -> Reading:
         tokens = sequence_tokens(self.words(text), self.ids)
         return Reading(len(tokens), tuple(t for t in tokens if t not in self.ids), windows=1)
+
+
+def with_emoji_named(text: str, language: str | None) -> str:
+    return name_emoji(normalise(text).text, language).text if language else text
 
 
 def padded(rows: Sequence[Sequence[int]]) -> Tensor:

@@ -8,13 +8,14 @@ from typing import Any
 from nlpdemo.models.causal_bert import STAND_INS
 from nlpdemo.models.folder import read_vocabulary
 from nlpdemo.topics.generation.decoder import Decoder
-from nlpdemo.topics.generation.sampling import Vector
+from nlpdemo.topics.generation.sampling import STEADY, Vector
 from nlpdemo.topics.generation.vocabulary import BOUNDARY, UNKNOWN, OwnLanguageModel, Vocabulary
 
 
 class BertLanguageModel(Decoder, OwnLanguageModel):
     end_token: int | None = BOUNDARY
     unknown_token: int | None = UNKNOWN
+    sampling = STEADY
 
     def __init__(self, folder: Path, config: dict[str, Any]) -> None:
         super().__init__(folder)

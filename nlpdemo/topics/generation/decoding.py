@@ -14,12 +14,21 @@ from nlpdemo.runtime.progress import track
 from nlpdemo.text.blocklist import MASK
 from nlpdemo.text.byte_alphabet import spell
 from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.patterns import is_word
 from nlpdemo.text.traditional import Script
 from nlpdemo.topics.generation.blocking import blocked_tokens
 from nlpdemo.topics.generation.protocol import LanguageModel
-from nlpdemo.topics.generation.sampling import Sampling, Vector, filtered, ranking, softmax
+from nlpdemo.topics.generation.sampling import (
+    Sampling,
+    Vector,
+    filtered,
+    penalise_repeats,
+    ranking,
+    softmax,
+)
 
 LARGEST_SEED = 2**32 - 1
+RECENT = 64  # tokens that the frequency penalty counts. With no end, it would use up "the" and 的
 
 
 @dataclass(frozen=True)
@@ -87,7 +96,8 @@ def stream(
             else:
                 logits, state = model.step(history[start:])
             read = len(history)
-            chances = _chances(model, logits, history, sampling)
+            blocked = blocked_tokens(model, history, len(logits))
+            chances = _chances(model, logits, history, sampling, blocked)
             if not chances.any():
                 yield replace(result, stuck=True)
                 return
@@ -128,8 +138,8 @@ def next_tokens(
     logits, _ = model.step(history[_window_start(model, len(history)) :])
     if not np.isfinite(logits).any():
         raise InputError("unseen_context")
-    before, after = softmax(logits), _chances(model, logits, history, sampling)
     blocked, script, candidates = blocked_tokens(model, history, len(logits)), Script(prompt), []
+    before, after = softmax(logits), _chances(model, logits, history, sampling, blocked)
     so_far = b"".join(map(model.token_bytes, history[-8:])).decode(errors="ignore")
     for token in dict.fromkeys([*map(int, ranking(before, top)), *also]):
         text, whole = spell(model.token_bytes(token))
@@ -157,8 +167,11 @@ def _window_start(model: LanguageModel, length: int) -> int:
 
 
 def _chances(
-    model: LanguageModel, logits: Vector, history: list[int], sampling: Sampling
+    model: LanguageModel, logits: Vector, history: list[int], sampling: Sampling, blocked: list[int]
 ) -> Vector:
-    allowed = logits.copy()
-    allowed[model.unwritable + blocked_tokens(model, history, len(logits))] = -np.inf
+    """Punctuation is never penalised, or sentences would run on."""
+    recent = history[-RECENT:] if sampling.frequency_penalty else []
+    said = [x for x in recent if is_word(model.token_bytes(x).decode(errors="ignore"))]
+    allowed = penalise_repeats(logits, said, sampling.frequency_penalty)
+    allowed[model.unwritable + blocked] = -np.inf
     return filtered(allowed, history, sampling)

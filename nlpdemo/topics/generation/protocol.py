@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from nlpdemo.topics.generation.sampling import Vector
+from nlpdemo.topics.generation.sampling import Sampling, Vector
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class LanguageModel(Protocol):
     end_token: int | None
     unknown_token: int | None
     unwritable: list[int]  # tokens that stand for no text, such as <unk>, and so are never drawn
+    sampling: Sampling = Sampling()  # what it writes with, unless told otherwise
 
     def encode(self, text: str) -> Encoded:
         """The tokens of a normalised text."""

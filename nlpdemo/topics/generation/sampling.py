@@ -17,12 +17,19 @@ class Sampling:
     top_k: int = 50  # 0 keeps every token
     top_p: float = 0.95
     no_repeat_ngram: int = 0  # 0 allows any repeat
+    frequency_penalty: float = 0.0
 
     def __post_init__(self) -> None:
         check_number("temperature", self.temperature, 0, 100)
         check_integer("top_k", self.top_k, 0, 1_000_000)
         check_number("top_p", self.top_p, 0, 1)
         check_integer("no_repeat_ngram", self.no_repeat_ngram, 0, 20)
+        check_number("frequency_penalty", self.frequency_penalty, 0, 100)
+
+
+# A small model loses the thread at a temperature of 1, and below it goes round in circles unless
+# repeats are penalised.
+STEADY = Sampling(temperature=0.5, frequency_penalty=1.5)
 
 
 def softmax(logits: Vector, temperature: float = 1.0) -> Vector:
@@ -54,6 +61,11 @@ def ban_repeats(logits: Vector, history: Sequence[int], n: int) -> Vector:
         if history[start : start + n - 1] == prefix:
             allowed[history[start + n - 1]] = -np.inf
     return allowed
+
+
+def penalise_repeats(logits: Vector, said: Sequence[int], penalty: float) -> Vector:
+    """Lower each token's score by the penalty, once for each time that it was said."""
+    return logits - penalty * np.bincount(np.asarray(said, int), minlength=len(logits))
 
 
 def filtered(logits: Vector, history: Sequence[int], sampling: Sampling) -> Vector:

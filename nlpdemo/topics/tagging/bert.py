@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_right
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,9 +10,9 @@ from scipy.special import log_softmax
 
 from nlpdemo.models.folder import read_manifest
 from nlpdemo.models.tasks import TAG_ENTITIES, WrongTask
-from nlpdemo.models.transformer import load_transformer
+from nlpdemo.models.transformer import is_one_piece, load_transformer
 from nlpdemo.models.windows import windows
-from nlpdemo.sequence.bio import best_path, is_tag
+from nlpdemo.sequence.bio import is_tag, probable_path
 from nlpdemo.sequence.protocol import TaggedWord
 from nlpdemo.sequence.units import tagging_units
 from nlpdemo.sequence.viterbi import Scores
@@ -36,14 +37,15 @@ class BertTagger:
 
     def tag(self, text: str, language: str) -> list[TaggedWord]:
         passages = lines(text)
-        texts = (truecase(x.text, self.model.knows) if self.truecases else x.text for x in passages)
+        knows = partial(is_one_piece, self.model.tokenizer)
+        texts = (truecase(x.text, knows) if self.truecases else x.text for x in passages)
         encodings = list(map(self.model.encode, texts))
         scores = self._score_pieces([encoding.ids for encoding in encodings])
         tags, tagged = self.tags, []
         for line, encoding, rows in zip(passages, encodings, scores, strict=True):
             words, pieces = first_pieces(tagging_units(line.text, language), encoding.offsets)
             word_rows = rows[pieces]  # (words, tags)
-            path = best_path(word_rows, tags, [is_word(word.text) for word in words])
+            path = probable_path(word_rows, tags, [is_word(word.text) for word in words])
             for word, row, best in zip(words, word_rows, path, strict=True):
                 start, end = line.start + word.start, line.start + word.end
                 tagged.append(TaggedWord(word.text, start, end, tags[best], math.exp(row[best])))

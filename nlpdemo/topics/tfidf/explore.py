@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from nlpdemo.text.stop_words import is_stop_word
 from nlpdemo.text.traditional import Script
 from nlpdemo.topics.tfidf.counting import TokenRules, count_matrix
 from nlpdemo.topics.tfidf.weighting import TfIdf, tf_idf, unit_rows
@@ -71,7 +72,15 @@ def arithmetic(table: TfIdf, document: int, column: int) -> Arithmetic:
 
 
 def keywords(table: TfIdf, document: int, top: int = 5) -> list[tuple[str, float]]:
-    return _largest(table.matrix[[document]], table.terms)[:top]
+    """The terms of most weight. Short documents tie many, and function words then come last."""
+    common = function_words(table, range(document, document + 1))
+    ranked = _largest(table.matrix[[document]], table.terms)
+    return sorted(ranked, key=lambda cell: (-cell[1], cell[0] in common))[:top]
+
+
+def function_words(table: TfIdf, documents: range) -> set[str]:
+    used = table.counts[documents.start : documents.stop].indices
+    return {table.terms[j] for j in used if is_stop_word(table.read_as[j])}
 
 
 def commonest_terms(table: TfIdf, documents: range, most: int) -> list[int]:

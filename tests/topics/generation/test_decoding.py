@@ -1,6 +1,6 @@
 import numpy as np
 
-from nlpdemo.topics.generation.decoding import next_tokens, stream
+from nlpdemo.topics.generation.decoding import RECENT, next_tokens, stream
 from nlpdemo.topics.generation.protocol import Encoded, LanguageModel
 from nlpdemo.topics.generation.sampling import Sampling
 
@@ -49,6 +49,27 @@ def test_a_seed_repeats_the_text_while_others_generate():
     *_, alone = start(7)
     *_, (interleaved, other) = zip(start(7), start(8), strict=True)
     assert alone.text == interleaved.text != other.text
+
+
+def test_the_frequency_penalty_counts_each_recent_use_of_a_word():
+    sampling = Sampling(top_k=0, top_p=1, frequency_penalty=np.log(2))
+    prompt = "c" * 9 + "," * RECENT + "aab"  # the c's are too long ago
+    model = Reciter()
+    model.context = 1000
+    after = {x.text: x.after_filters for x in next_tokens(model, prompt, 26, sampling).candidates}
+    assert np.allclose([after[x] / after["z"] for x in "abc"], [0.25, 0.5, 1])
+
+
+def test_the_frequency_penalty_spares_punctuation():
+    class Hesitant(Reciter):
+        def step(self, tokens, memory=None):
+            logits = np.full(257, -np.inf)
+            logits[list(b"a,")] = 0
+            return logits, None
+
+    sampling = Sampling(top_p=1, frequency_penalty=np.log(3))
+    found = next_tokens(Hesitant(), ",a,", 2, sampling).candidates
+    assert {x.text: round(x.after_filters, 6) for x in found} == {",": 0.75, "a": 0.25}
 
 
 def test_the_seed_that_was_drawn_is_reported():

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nlpdemo import api
-from nlpdemo.sequence.bio import best_path, chunks, may_follow
+from nlpdemo.sequence.bio import best_path, chunks, may_follow, probable_path
 from nlpdemo.sequence.units import tagging_units
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.topics.tagging.entities import Entity, interleave
@@ -36,6 +36,24 @@ def test_viterbi_equals_brute_force(length, seed):
     assert tuple(best_path(scores, TAGS, [True] * length)) == max(
         legal, key=lambda p: scores[range(length), p].sum()
     )
+
+
+@given(st.integers(1, 4), st.integers(0, 1000))
+def test_an_entity_stays_if_the_paths_that_have_it_hold_half_the_probability(length, seed):
+    scores = np.random.default_rng(seed).normal(scale=2, size=(length, len(TAGS)))
+    paths = [p for p in product(range(5), repeat=length) if is_legal([TAGS[i] for i in p])]
+    weights = np.exp([scores[range(length), p].sum() for p in paths])
+
+    def spans(path):
+        return chunks([TAGS[i] for i in path])
+
+    def chance(span):
+        return weights[[span in spans(path) for path in paths]].sum() / weights.sum()
+
+    best = spans(best_path(scores, TAGS, [True] * length))
+    assert spans(probable_path(scores, TAGS, [True] * length)) == [
+        span for span in best if chance(span) >= 0.5
+    ]
 
 
 @given(text=awkward_text)

@@ -139,3 +139,15 @@ def test_ten_thousand_documents_stay_sparse():
 def test_bad_documents(documents):
     with pytest.raises(InputError):
         api.tfidf(documents)
+
+
+@pytest.mark.parametrize(
+    ("documents", "first"),
+    [
+        (["a zebra and me", "cats"], "zebra"),
+        (["我的鱼", "猫"], "鱼"),
+        (["the the zebra", "x"], "the"),
+    ],
+)
+def test_a_function_word_loses_a_tie_for_keyword_but_keeps_a_lead(documents, first):
+    assert explore.keywords(api.tfidf(documents), 0)[0][0] == first

@@ -1,9 +1,13 @@
 """Language models from counting to GPT-2: what each writes, expects, and finds surprising."""
 
+from functools import partial
+from typing import Any
+
 import gradio as gr
 
 from nlpdemo import limits
 from nlpdemo.topics.generation import loading, ngram
+from nlpdemo.topics.generation.sampling import STEADY
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.wiring import Wiring
 
@@ -31,15 +35,24 @@ def build(panel: Panel) -> Wiring:
             panel.field(gr.Slider, "n", minimum=1, maximum=ngram.LONGEST, step=1, value=3)
             panel.field(gr.Radio, "smoothing", ngram.SMOOTHINGS)
         panel.button("count")
+    slider = partial(panel.field, gr.Slider, minimum=0)
     with panel.folded("options"):
         with gr.Row():
-            panel.field(gr.Slider, "temperature", minimum=0, maximum=2, step=0.05, value=1.0)
-            panel.field(gr.Slider, "top_k", minimum=0, maximum=500, step=1, value=50)
-            panel.field(gr.Slider, "top_p", minimum=0, maximum=1, step=0.01, value=0.95)
+            slider("temperature", maximum=2, step=0.05, value=STEADY.temperature)
+            slider("top_k", maximum=500, step=1, value=STEADY.top_k)
+            slider("top_p", maximum=1, step=0.01, value=STEADY.top_p)
         with gr.Row():
-            panel.field(gr.Slider, "no_repeat_ngram", minimum=0, maximum=6, step=1, value=0)
-            panel.field(gr.Slider, "length", minimum=1, maximum=limits.NEW_TOKENS, step=1, value=40)
+            slider("frequency_penalty", maximum=3, step=0.1, value=STEADY.frequency_penalty)
+            slider("no_repeat_ngram", maximum=6, step=1, value=0)
+        with gr.Row():
+            slider("length", minimum=1, maximum=limits.NEW_TOKENS, step=1, value=40)
             panel.field(gr.Textbox, "seed", max_lines=1)
         panel.language_field()
     panel.explanation()
-    return Wiring(panel)
+    return Wiring(panel, upgrade=upgrade)
+
+
+def upgrade(fields: dict[str, Any]) -> dict[str, Any]:
+    """A link or a lesson that names no penalty samples as a textbook does."""
+    textbook = {"temperature": 1.0, "frequency_penalty": 0}
+    return fields if "frequency_penalty" in fields else textbook | fields

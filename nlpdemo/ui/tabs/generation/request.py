@@ -42,6 +42,7 @@ class SampledPrompt(Prompt):
     temperature: float
     top_k: int
     top_p: float
+    frequency_penalty: float
     no_repeat_ngram: int
     length: int
     seed: str
@@ -65,7 +66,8 @@ class Request(Generic[Form]):
     def _read_sampling(self, form: SampledPrompt) -> None:
         self.length = limits.check_integer("max_new_tokens", form.length, 1, limits.NEW_TOKENS)
         temperature = 0 if form.strategy == "greedy" else form.temperature
-        self.sampling = Sampling(temperature, form.top_k, form.top_p, form.no_repeat_ngram)
+        penalty = form.frequency_penalty if temperature else 0
+        self.sampling = Sampling(temperature, form.top_k, form.top_p, form.no_repeat_ngram, penalty)
         # The box is text because a number box cannot be left empty to mean "any seed".
         digits = limits.check_text(form.seed, limits.WORD_CHARACTERS, allow_blank=True).strip()
         if digits and not (digits.isdecimal() and int(digits) <= decoding.LARGEST_SEED):

@@ -62,6 +62,8 @@ def show(form: Form, context: Context) -> Iterator[Update]:
     shown = {"documents": documents, "rows": rows, "table": table}
     cells = explore.view(table, form.view)[rows.start : rows.stop][:, columns].toarray()
     cell = _selected(table, rows, columns, place)
+    keywords = [explore.keywords(table, row) for row in rows]
+    leading = {term for found in keywords for term, _ in found[:3]}
     yield {
         "map": t.render(
             "heat_map",
@@ -75,7 +77,8 @@ def show(form: Form, context: Context) -> Iterator[Update]:
         "summary": t.render(
             "keywords",
             **shown,
-            keywords=[explore.keywords(table, row) for row in rows],
+            keywords=keywords,
+            function_words=sorted(leading & explore.function_words(table, rows)),
             cosines=cosines(table.matrix[rows.start : rows.stop]),
         ),
     }

@@ -82,7 +82,7 @@ def build(panel: Panel) -> Wiring:
     panel.explanation()
 
     # Training has a lane of its own, so that the visitor can look around meanwhile.
-    wiring = Wiring(panel, show=Action(), run=Action(actions.train, "training"))
+    wiring = Wiring(panel, Action(), Action(actions.train, "training"), upgrade)
     for name, button in comparisons.items():
         wiring.on([button.click], Action(partial(actions.compare, name), "training"))
     wiring.on([attempt.submit, classify.click], Action(actions.try_text, tells="working"))
@@ -101,6 +101,11 @@ def build(panel: Panel) -> Wiring:
     ):
         event.then(None, js=_SAVE, api_visibility="private")
     return wiring
+
+
+def upgrade(fields: dict[str, Any]) -> dict[str, Any]:
+    """The tab opens with class weights, but a lesson step has them only if it says so."""
+    return {"class_weights": False} | fields
 
 
 def _settings(panel: Panel) -> None:

@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import gradio as gr
 
-from nlpdemo import limits
-from nlpdemo.text.patterns import split_list
 from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.view import Context, View
 from nlpdemo.ui.tabs.vectors import plots
-from nlpdemo.ui.tabs.vectors.spaces import MAPS, Question, look_up, word_boxes
+from nlpdemo.ui.tabs.vectors.spaces import MAPS, Question, listed_words, look_up, word_boxes
 
 
 @dataclass(frozen=True)
@@ -27,9 +25,7 @@ def controls(panel: Panel) -> None:
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:
-    listed = split_list(limits.check_text(form.words, limits.MODEL_CHARACTERS))
-    limits.check_count(len(listed), limits.MAP_WORDS, "too_many_words")
-    t = context.t
+    listed, t = listed_words(form.words), context.t
     lookup = look_up(form, [form.start, form.end, *(listed or [""])], context)
     start, end, *others = lookup.words
     rows = lookup.space.along_axis(start, end, others)

@@ -5,15 +5,13 @@ from dataclasses import dataclass
 
 import gradio as gr
 
-from nlpdemo import limits
-from nlpdemo.text.patterns import split_list
 from nlpdemo.text.traditional import Script
 from nlpdemo.topics.vectors.cooccurrence import counts_for
 from nlpdemo.topics.vectors.space import find, space_for
 from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.view import Context, View
-from nlpdemo.ui.tabs.vectors.spaces import about_vectors, word_boxes
+from nlpdemo.ui.tabs.vectors.spaces import about_vectors, listed_words, word_boxes
 
 TELLING_WORDS = 8
 
@@ -31,8 +29,7 @@ def controls(panel: Panel) -> None:
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:
-    listed = split_list(limits.check_text(form.probes, limits.MODEL_CHARACTERS, allow_blank=True))
-    limits.check_count(len(listed), limits.MAP_WORDS, "too_many_words")
+    listed = listed_words(form.probes, allow_blank=True)
     pair = [form.target, form.contrast]
     counts, space = counts_for(pair), space_for(pair, "glove")
     first, second = map(counts.known, pair)

@@ -9,6 +9,7 @@ from nlpdemo import limits
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, Entry
 from nlpdemo.models.tasks import EMBED
+from nlpdemo.text.patterns import split_list
 from nlpdemo.text.traditional import Script
 from nlpdemo.topics.vectors import skip_gram
 from nlpdemo.topics.vectors.skip_gram import EPOCHS
@@ -63,6 +64,12 @@ class OwnVectors:
 def word_boxes(panel: Panel, *names: str) -> None:
     for name in names:
         panel.field(gr.Textbox, name, max_lines=1, min_width=80, scale=1)
+
+
+def listed_words(text: str, allow_blank: bool = False) -> list[str]:
+    words = split_list(limits.check_text(text, limits.MODEL_CHARACTERS, allow_blank=allow_blank))
+    limits.check_count(len(words), limits.MAP_WORDS, "too_many_words")
+    return words
 
 
 def look_up(form: Question, words: Sequence[str], context: Context) -> Lookup:
