@@ -12,6 +12,7 @@ from finetune.common.defaults import (
     PROSE_CHARACTERS,
     REVIEWS,
     SCORED_PROSE,
+    SENSES,
     SENTIMENT,
     TREEBANKS,
 )
@@ -42,6 +43,7 @@ TARGETS: dict[str, dict[str, float]] = {
     "ner-bert-zh": {"msra-ner": 0.92, "cluener2020": 0.78, "weibo-ner": 0.68},
     "pos-en": {"ud-english-ewt": 0.93},
     "pos-zh": {},
+    "senses-en": {"wsd-unified": 0.71},
     # Each neural model must have a lower perplexity than the trigram, and aims at 20% lower.
     "lm-ngram-zh": {},
     "lm-lstm-zh": {},
@@ -63,6 +65,8 @@ def measure(key: str, most: int | None, baseline_rows: int | None = None) -> lis
         case ["pos", language]:
             (name,) = TREEBANKS[language]
             return [scoring.pos("default", language, name, data.treebank_parts(name)["test"], most)]
+        case ["senses", _]:
+            return scoring.senses("bert", data.sense_tagged(SENSES), most)
         case ["lm", model, language]:
             texts = prose.split(SCORED_PROSE, data.FOUND, PROSE_CHARACTERS)
             return scoring.generation(model, language, texts, most)

@@ -28,6 +28,7 @@ CASES: list[tuple[str, str, int, str, dict[str, Any]]] = [
     ("generation", "prompt", MODEL, "en", {"view": "surprise"}),
     ("generation", "prompt", MODEL, "en", {"view": "beams", "width": 5, "depth": 12}),
     ("grammar", "text", MODEL, "zh", {}),
+    ("senses", "text", MODEL, "en", {"view": "context", "target": "room"}),
     ("attention", "text", MODEL, "en", {}),
 ]
 

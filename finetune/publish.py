@@ -73,7 +73,7 @@ def push(folder: Path, repo_id: str, public: bool, yes: bool = False) -> None:
         {CARD: read_text(folder / CARD)} if CARD in files else pages(manifest, read_scores(folder))
     )
     files |= {name: for_hub(text, repo_id).encode() for name, text in texts.items()}
-    base = manifest.config["base_model"] if manifest.architecture == "lora" else None
+    base = manifest.config["base_model"] if manifest.architecture in store.NEED_A_BASE else None
     repositories.check_id(repo_id)
     try:
         if not (yes or approved(folder)):

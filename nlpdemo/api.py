@@ -32,6 +32,9 @@ from nlpdemo.topics.generation import decoding, loading
 from nlpdemo.topics.generation.decoding import Generation, NextTokens
 from nlpdemo.topics.generation.sampling import Sampling
 from nlpdemo.topics.generation.surprise import Surprise, score_text
+from nlpdemo.topics.senses import disambiguation, lookup
+from nlpdemo.topics.senses.disambiguation import Disambiguation
+from nlpdemo.topics.senses.lookup import Senses
 from nlpdemo.topics.tagging import pos
 from nlpdemo.topics.tagging.entities import Entities, recognise
 from nlpdemo.topics.tagging.pos import PartsOfSpeech
@@ -117,6 +120,26 @@ def analogy(
     """a is to b as c is to what? The words nearest b − a + c, other than those three."""
     limits.check_flags(exclude_inputs=exclude_inputs)
     return space_for([a, b, c], model, language).analogy(a, b, c, top, exclude_inputs)
+
+
+def senses(word: str, language: str | None = None) -> Senses:
+    """An English or a Chinese word's senses in WordNet. An inflected form finds its lemma's."""
+    return lookup.look_up(word, language)
+
+
+def disambiguate(
+    text: str,
+    word: str,
+    model: Source = "bert",
+    language: str | None = None,
+    start: int | None = None,
+) -> Disambiguation:
+    """The senses of a word in a text, best first, by "bert", "lesk" or "first".
+
+    It is the word's first occurrence from the offset `start` on.
+    """
+    text = limits.check_text(text, limits.MODEL_CHARACTERS)
+    return disambiguation.disambiguate(text, word, model, language, start)
 
 
 def sentiment(

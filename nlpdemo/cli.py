@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from huggingface_hub import SpaceHardware
 
 from nlpdemo import __version__, settings
-from nlpdemo.data import classroom
+from nlpdemo.data import classroom, wordnets
 from nlpdemo.errors import NlpdemoError
 from nlpdemo.hub.deploy import deploy
 from nlpdemo.models import store
@@ -113,5 +113,12 @@ def _prefetch() -> None:
         except NlpdemoError as error:  # the Train tab has other data, so the app still works
             print(f"warning: {error}")
             missing.append(name)
-    gap = f", except to fetch {', '.join(missing)} for the Train tab" if missing else ""
+    for wordnet in (wordnets.ENGLISH, wordnets.CHINESE):
+        try:
+            wordnets.locate(wordnet)
+            print(f"{wordnet.title}: ready", flush=True)
+        except NlpdemoError as error:  # only the Word senses tab needs them
+            print(f"warning: {error}")
+            missing.append(wordnet.title)
+    gap = f", except to fetch {', '.join(missing)}" if missing else ""
     print(f"The app now needs no network{gap}.")

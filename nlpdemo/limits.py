@@ -35,6 +35,7 @@ GAPS = 5
 SENTENCES = 12
 RULES = 50
 GRAMMAR_CHARACTERS = 2_000
+CHART_WORDS = 14
 MERGES = 100
 LINK_CHARACTERS = 2_000
 WAITING = 60  # jobs of one kind on one tab, running or waiting

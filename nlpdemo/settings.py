@@ -32,6 +32,13 @@ def data_folder() -> Path | None:
     return Path(folder) if folder else None
 
 
+def offline() -> bool:
+    """The Hub's own switch holds for every download."""
+    from huggingface_hub import is_offline_mode
+
+    return bool(is_offline_mode())
+
+
 def training_seconds() -> float:
     """How long one click may train for."""
     return _positive("NLPDEMO_TRAINING_SECONDS", 60, "bad_seconds_setting")

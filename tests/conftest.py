@@ -2,6 +2,7 @@ import os
 import shutil
 import string
 import time
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -10,6 +11,10 @@ from hypothesis import settings
 import nlpdemo  # noqa: F401 (it turns telemetry off, before a test can import a library)
 from tests.hub.server import Hub
 from tests.hub.xet import XetHub
+
+# Where the Chinese Open Wordnet is not installed, a few rows stand in for it.
+_NLTK_DATA = os.environ.get("NLTK_DATA", str(Path.home() / "nltk_data"))
+os.environ["NLTK_DATA"] = f"{_NLTK_DATA}{os.pathsep}{Path(__file__).parent}/topics/senses/nltk_data"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

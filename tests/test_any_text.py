@@ -24,6 +24,8 @@ FUNCTIONS = {
     "neighbors": api.neighbors,
     "similarity": lambda text, **options: api.similarity(text, text, **options),
     "analogy": lambda text, **options: api.analogy(text, text, text, **options),
+    "senses": api.senses,
+    "disambiguate": lambda text, **options: api.disambiguate(text, text[:9], "lesk", **options),
     "parts_of_speech": api.parts_of_speech,
     "next_tokens": api.next_tokens,
     "surprise": api.surprise,

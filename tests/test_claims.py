@@ -105,6 +105,10 @@ def test_the_chinese_language_models_read_one_corpus_by_character():
     says("generation.how.value", "the same small corpus, character by character", "逐字学习同一份")
     made = [read_manifest(SHIPPED / f"lm-{model}-zh") for model in ("ngram", "lstm", "gpt2")]
     assert len({(*x.training["data"], x.training["tokens"], x.config["unit"]) for x in made}) == 1
+    for model in ("ngram", "lstm", "gpt2"):
+        words = "stories, news, Wikipedia and everyday sentences", "故事、新闻、维基百科和日常句子"
+        says(f"generation.about.lm-{model}-zh", *words)
+    assert set(made[0].training["data"]) == {"stories-zh", "lcsts", "wiki-zh", "tatoeba-en-zh"}
     says("generation.about.lm-ngram-zh", "It sees two characters", "只看前两个字")
     assert (made[0].config["unit"], made[0].config["n"]) == ("char", 3)
 

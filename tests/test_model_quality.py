@@ -67,6 +67,16 @@ GAPS = {
         "我在图书[馆]看书。",
     ],
 }
+SENSES = [
+    "The [bank] lent us the money. = depository_financial_institution.n.01",
+    "Water this [plant] twice a week. = plant.n.02",
+    "She [plays] the violin. = play.v.07",
+    "He [runs] a small hotel. = operate.v.01",
+    "The loan has five percent [interest]. = interest.n.04",
+    "This suitcase is very [light]. = light.a.01",
+    "We drank from a mountain [spring]. = spring.n.03",
+    "I [left] my keys on the table. = leave.v.02",
+]
 TAGGED_CHINESE = [
     "我们/PRON 喜欢/VERB 音乐/NOUN 。/PUNCT",
     "他/PRON 在/ADP 北京/PROPN 学习/VERB 历史/NOUN 。/PUNCT",
@@ -132,6 +142,12 @@ def filled_gaps(language):
     return np.mean(right)
 
 
+def chosen_senses():
+    """The share of the marked words that get the sense written after them."""
+    rows = [line.replace("]", "[").replace(" = ", "[").split("[") for line in SENSES]
+    return np.mean([api.disambiguate(a + x + b, x).senses[0].id == y for a, x, b, y in rows])
+
+
 def spelling(tokenizer, language):
     """The share of the tokens that spell a whole word, or in Chinese a whole character."""
     tokens = api.tokenize(" ".join(x for x, _ in reviews(language, 40)), tokenizer, language).tokens
@@ -153,6 +169,8 @@ def performance(key):
             return word_vectors("skip-gram", language)
         case ["glove", language]:
             return word_vectors("glove", language)
+        case ["senses", _]:
+            return chosen_senses()
         case ["bert", language]:
             return filled_gaps(language)
         case [tokenizer, language]:
@@ -171,6 +189,7 @@ FLOORS = {
     **dict.fromkeys(["pos-en", "pos-zh"], 0.9),
     **dict.fromkeys(["lm-gpt2-zh", "lm-lstm-zh", "lm-ngram-zh"], 1 / 90),
     "lm-bert-zh": 1 / 60,
+    "senses-en": 0.6,
     "lm-gpt2-en": 1 / 120,
     **dict.fromkeys(["vectors-en", "vectors-zh", "glove-en", "glove-zh"], 0.8),
     **dict.fromkeys(["bert-en", "bert-zh"], 0.8),

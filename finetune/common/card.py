@@ -43,6 +43,11 @@ _WHAT = {
         "A linear-chain CRF on a five-word window, trained by L-BFGS with CRFsuite: {weights:,} "
         "weights are left by its L1 penalty."
     ),
+    "sense-vectors": (
+        "It chooses a word's WordNet 3.0 sense from its vector in `{base_model}`, which is left as "
+        "it was. It has the mean vector of each of {senses:,} senses, in {dimensions} dimensions, "
+        "and a small network that also weighs each sense's definition and frequency."
+    ),
     "lora": "A LoRA adapter on `{base_model}`.",
     "generation lora": (
         "A LoRA adapter that makes `{base_model}` write from left to right. Each next character "
@@ -188,6 +193,8 @@ def notes(score: Score) -> str:
     if "cut_alike" in details:
         fine = f"; Penn tags {details['fine']:.3f}" if "fine" in details else ""
         return f"{details['of_those']:.3f} on the {details['cut_alike']:.1%} cut alike{fine}"
+    if "lesk" in details:
+        return f"first sense {details['first']:.3f}, Lesk {details['lesk']:.3f}"
     if "precision" in details:
         cases = ("as_written", "lower_case", "capitals")
         recased = ", ".join(

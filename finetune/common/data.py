@@ -8,7 +8,7 @@ from pathlib import Path
 from finetune import everyday
 from finetune.common import weak_labels
 from finetune.common.defaults import EVERYDAY, NAMES
-from finetune.common.splits import Row, Splits, three_ways, without_overlap
+from finetune.common.splits import Row, Splits, short_name, three_ways, without_overlap
 from nlpdemo import settings
 from nlpdemo.data import files, hub, sources
 from nlpdemo.data.annotations import read_annotations
@@ -17,6 +17,7 @@ from nlpdemo.data.conllu import read_conllu
 from nlpdemo.data.examples import Review, Sentence
 from nlpdemo.data.registry import REGISTRY
 from nlpdemo.data.selection import Selection
+from nlpdemo.data.sense_tags import SenseTagged, read_sense_tags
 from nlpdemo.data.tables import skips
 from nlpdemo.data.tables.labels import one_spelling
 from nlpdemo.data.tables.table import Table
@@ -53,6 +54,19 @@ def treebank_parts(name: str) -> dict[str, list[Sentence]]:
     if (path := sources.locate(name, "treebank")) is None:
         raise InputError("not_on_hub" if name in REGISTRY else "not_conllu", name=name)
     return {split: read_conllu(file) for split, file in sources.split_files(path).items()}
+
+
+def sense_tagged(names: Sequence[str]) -> list[Splits[SenseTagged]]:
+    """A source keeps its own splits and order. No held-out sentence of any is trained on."""
+    sets = []
+    for name in names:
+        if (path := sources.locate(name, "senses")) is None:
+            raise InputError("not_on_hub" if name in REGISTRY else "not_sense_tags", name=name)
+        parts = {split: read_sense_tags(file) for split, file in sources.split_files(path).items()}
+        rows = ([x for x in parts.get(s, []) if x.targets] for s in ("train", "validation", "test"))
+        sets.append(Splits(short_name(name), next(rows), next(rows), next(rows)))
+    held_out = {mark for s in sets for row in s.validation + s.test for mark in row.marks}
+    return [replace(s, train=[x for x in s.train if held_out.isdisjoint(x.marks)]) for s in sets]
 
 
 def labels(sets: Sequence[Splits[Review]]) -> list[str]:

@@ -13,6 +13,7 @@ ENTITIES = {
     "en": ["conll2003", "wnut17", NAMES["en"]],
     "zh": ["msra-ner", "cluener2020", "weibo-ner", NAMES["zh"]],
 }
+SENSES = ["semcor", "wsd-unified"]  # the second has only validation and test
 TREEBANKS = {"en": ["ud-english-ewt"], "zh": ["ud-chinese-gsdsimp"]}
 
 # Each source of word vectors, and how many times it is read. There is far less everyday text than

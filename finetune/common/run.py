@@ -141,8 +141,8 @@ def _obtainable(names: Iterable[str]) -> list[str]:
 
 def _pin_base(folder: Path) -> None:
     """An adapter fits only the weights that it was trained on, so it names their commit."""
-    if (base := store.base_of(folder)) and base.hub_id:
-        file = folder / store.ADAPTER_CONFIG
+    file = folder / store.ADAPTER_CONFIG
+    if file.is_file() and (base := store.base_of(folder)) and base.hub_id:
         config = json.loads(file.read_text("utf-8")) | {"revision": store.locate(base).name}
         file.write_text(json.dumps(config, indent=2), "utf-8")
 

@@ -18,6 +18,7 @@ from finetune.common.splits import Splits, sample
 from nlpdemo import api
 from nlpdemo.data.examples import Review, Sentence
 from nlpdemo.data.registry import REGISTRY
+from nlpdemo.data.sense_tags import SenseTagged, Target
 from nlpdemo.data.splits import SEED
 from nlpdemo.errors import InputError
 from nlpdemo.limits import MODEL_CHARACTERS, is_blank
@@ -30,6 +31,7 @@ from nlpdemo.topics.vectors.space import VectorSpace, space_for
 # A larger test set is sampled. BERT would take an hour over them all, for one more digit.
 MOST_REVIEWS = 1500
 MOST_QUESTIONS = 6000
+MOST_TARGETS = 2000  # tagged words
 MOST_RECASED = 1000  # sentences
 MOST_CHARACTERS = 25_000
 
@@ -168,6 +170,31 @@ def pos(
     details = {"cut_alike": _share(cut, words), "of_those": _share(right, cut)}
     details |= {"fine": _share(fine, words)} if language == "en" and fine else {}
     return Score(name, "test", "accuracy", _share(right, words), words, details)
+
+
+def senses(
+    model: Source, sets: Sequence[Splits[SenseTagged]], most: int | None = None
+) -> list[Score]:
+    """From running text: each method gets the word as typed, and no lemma or part of speech."""
+
+    def is_right(method: Source, text: str, target: Target) -> bool:
+        try:
+            best = api.disambiguate(text, target.text, method, start=target.start).senses[0]
+        except InputError:  # declining to answer counts as a mistake
+            return False
+        return not set(target.keys).isdisjoint(best.keys)
+
+    scores = []
+    for splits in (splits for splits in sets if splits.test):
+        every = [(row.text, target) for row in splits.test for target in row.targets]
+        asked = sample(every, min(most or MOST_TARGETS, MOST_TARGETS), SEED)
+        ours, first, lesk = (
+            _share(sum(is_right(x, *one) for one in tqdm(asked, mininterval=5)), len(asked))
+            for x in (model, "first", "lesk")
+        )
+        details = {"first": first, "lesk": lesk}
+        scores.append(Score(splits.name, "test", "accuracy", ours, len(asked), details))
+    return scores
 
 
 def generation(

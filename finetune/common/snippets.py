@@ -79,6 +79,9 @@ def snippet(manifest: Manifest) -> str:
     if manifest.task == "vectors":
         word = manifest.config["example"]
         return _VECTORS.format(here=HERE, word=word, language=manifest.language)
+    if manifest.task == "senses":
+        call = 'disambiguate("We sat on the bank.", "bank", model=model_id).senses[0].definition'
+        return _TAGGER.format(here=HERE, call=call)
     if manifest.task in _CALLS and manifest.architecture in CLASSIC:
         call = _CALLS[manifest.task].format(_TEXTS["ner", manifest.language])
         return _TAGGER.format(here=HERE, call=call)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Dataset:
-    kind: str  # "labelled" texts, "tagged" sentences, a "treebank", "prose", or a "benchmark"
+    kind: str  # "labelled", "tagged", "treebank", "senses", "prose" or "benchmark"
     credit: str
     terms: str = "no licence stated"
     hub_id: str | None = None
@@ -173,6 +173,17 @@ REGISTRY = {
         "CC BY-SA 3.0 for the annotations; the posts follow Weibo's terms",
         test_split="validation",
         renamed={"PER.NAM": "PER", "ORG.NAM": "ORG", "LOC.NAM": "LOC", "GPE.NAM": "LOC"},
+    ),
+    "semcor": Dataset(
+        "senses",
+        "SemCor, Miller et al., Princeton University; the Brown corpus, tagged by hand",
+        "Princeton's licence, which allows any use",
+    ),
+    "wsd-unified": Dataset(
+        "senses",
+        "the Senseval and SemEval test sets, tagged by their organisers and unified by Raganato, "
+        "Camacho-Collados and Navigli 2017",
+        splits="It is used only to validate and to test.",
     ),
     "ud-english-ewt": Dataset(
         "treebank",

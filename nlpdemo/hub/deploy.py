@@ -8,6 +8,7 @@ from typing import Any
 from nlpdemo import settings
 from nlpdemo.errors import HubError, InputError, ModelError
 from nlpdemo.hub import repositories
+from nlpdemo.hub.repositories import PACKAGES
 from nlpdemo.hub.space_files import space_files
 from nlpdemo.models import mirror, store
 from nlpdemo.models.catalog import CATALOG, task_of
@@ -45,6 +46,8 @@ def deploy(space: str, hardware: str | None, public: bool, dry_run: bool) -> Non
                 api.add_space_variable(space, name, value)
             elif not value and name in earlier:
                 api.delete_space_variable(space, name)
+    if PACKAGES in repositories.file_names(existing):  # its owner may have added to it
+        del files[PACKAGES]
     repositories.commit(space, "space", files, existing, public)
     for name, value in (earlier | variables).items():
         if value and name.startswith(settings.MODEL_PREFIX):
@@ -76,7 +79,7 @@ def _check_model(key: str, model: str, space: str, read_token: str | None) -> No
         raise WrongTask(task, name=model)
     if manifest.language != key[-2:]:
         raise ModelError("wrong_model_language", name=model, key=key, language=manifest.language)
-    if manifest.architecture == "lora":
+    if manifest.architecture in store.NEED_A_BASE:
         _readable(manifest.config["base_model"], space, read_token)
 
 

@@ -19,6 +19,7 @@ from nlpdemo.models.folder import MANIFEST, MODEL_FILES
 SILENT_SECONDS = 60.0  # with no byte in either direction. The client's own default is for ever
 
 # What a repository of ours holds, and the file by which it is known to be one.
+PACKAGES = "packages.txt"  # the Debian packages that a Space installs
 _OURS = {"model": MODEL_FILES, "space": ("nlpdemo/", "app.py", "requirements.txt")}
 _MARK = {"model": MANIFEST, "space": "nlpdemo/__init__.py"}
 _IN_A_NEW_ONE = (".gitattributes", "README.md")
@@ -98,7 +99,7 @@ def prepare(repo_id: str, kind: str, public: bool, **creation: Any) -> Any:
     present = [name for name in file_names(existing) if name not in _IN_A_NEW_ONE]
     if present and _MARK[kind] not in present:
         raise HubError("repository_in_use", name=repo_id)
-    others = [name for name in present if not _is_ours(name, kind)]
+    others = [name for name in present if not _is_ours(name, kind) and name != PACKAGES]
     if others and public and existing.private:
         raise HubError("would_expose", name=repo_id, files=others[:5])
     return existing

@@ -6,6 +6,7 @@ from pathlib import Path
 from huggingface_hub import SpaceCard, SpaceCardData
 
 from nlpdemo import settings
+from nlpdemo.hub.repositories import PACKAGES
 from nlpdemo.models.catalog import CATALOG, COMMITS
 from nlpdemo.models.folder import MODEL_FILES
 
@@ -30,7 +31,7 @@ ALLOWED = (
     "samples/chunks.txt",
     *(
         f"samples/{topic}-[ez][nh].*"
-        for topic in ("reviews", "headlines", "entities", "senses", "grammar", "toy")
+        for topic in ("reviews", "headlines", "entities", "senses", "grammar", "toy", "pcfg")
     ),
     *(f"weights/{key}/{name}" for key in CATALOG for name in MODEL_FILES),
 )
@@ -49,6 +50,7 @@ def space_files() -> dict[str, Path | bytes]:
     files: dict[str, Path | bytes] = {
         "README.md": str(SpaceCard(f"---\n{front_matter()}\n---\n\n{_ABOUT}")).encode(),
         "app.py": app_script().read_bytes(),
+        PACKAGES: b"wordnet-base\n",
         "requirements.txt": "".join(f"{line}\n" for line in requirements()).encode(),
     }
     for path in sorted({path for pattern in ALLOWED for path in PACKAGE.glob(pattern)}):

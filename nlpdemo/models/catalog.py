@@ -64,6 +64,7 @@ CATALOG = {
         Entry("vectors-zh", "Skip-gram + BERT"),
         Entry("glove-en", "GloVe"),
         Entry("glove-zh", "GloVe"),
+        Entry("senses-en", "BERT + sense vectors"),
         # Vocabularies alone, so that tokenizing never waits for weights. DistilBERT's is BERT's.
         _published("wordpiece-en", "bert-base-uncased", _DISTILBERT, ("vocab.txt",)),
         _published("wordpiece-zh", "bert-base-chinese", _BERT_ZH, ("vocab.txt",)),

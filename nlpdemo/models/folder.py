@@ -31,7 +31,7 @@ _LEARNT_FILES = (WEIGHTS, ADAPTER_WEIGHTS, COUNTS, VOCABULARY, NGRAMS, "tokenize
 
 @dataclass(frozen=True)
 class Manifest:
-    task: str  # "vectors", "sentiment" (any classifier), "ner", "pos" or "generation"
+    task: str  # "vectors", "sentiment" (any classifier), "ner", "pos", "senses" or "generation"
     architecture: str  # such as "skip-gram", "lstm", "lora", or "transformer" for a whole one
     language: str
     config: dict[str, Any]  # what it takes to rebuild the network

@@ -24,6 +24,7 @@ T = TypeVar("T")
 Source = str | PathLike[str]
 
 ADAPTER_CONFIG = "adapter_config.json"  # peft's file, whose "revision" is the base's
+NEED_A_BASE = ("lora", "sense-vectors")  # the architectures whose folders are not a whole model
 BYTES_A_PARAMETER = 4  # every model runs in float32
 OVERHEAD = 2_000_000  # bytes that anything loaded is taken to need, as for a vocabulary
 
@@ -94,11 +95,14 @@ def folder_entry(folder: Path) -> Entry:
 def base_of(folder: Path) -> Entry | None:
     """The model that an adapter was trained on. No setting replaces it, as no other would fit."""
     manifest = read_manifest(folder)
-    if manifest is None or manifest.architecture != "lora":
+    if manifest is None or manifest.architecture not in NEED_A_BASE:
         return None
     if (base := entry_for(manifest.config["base_model"])) is None:
         raise ModelError("missing_base_model")
-    commit = json.loads((folder / ADAPTER_CONFIG).read_text("utf-8")).get("revision")
+    if manifest.architecture == "lora":
+        commit = json.loads((folder / ADAPTER_CONFIG).read_text("utf-8")).get("revision")
+    else:
+        commit = manifest.config.get("revision")
     return replace(base, revision=commit) if commit else base
 
 

@@ -126,6 +126,21 @@ EMBED = Task(
     hub_tag="feature-extraction",
     limits="A word has one vector for all its senses, and one built from pieces is a guess.",
 )
+DISAMBIGUATE = Task(
+    name="senses",
+    key="senses-{language}",
+    models=("bert",),
+    protocol="nlpdemo.topics.senses.sense_vectors:SenseModel",
+    loader="nlpdemo.topics.senses.sense_vectors:SenseModel",
+    description={
+        "en": "a model of word senses from finetune.senses",
+        "zh": "用 finetune.senses 训练的词义消歧模型",
+    },
+    title="word-sense model",
+    metric="accuracy",
+    hub_tag="token-classification",
+    limits="It chooses among WordNet 3.0's senses, even if none of them fits.",
+)
 FILL_MASK = Task(
     name="fill_mask",
     key="bert-{language}",

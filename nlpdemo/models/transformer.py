@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -72,20 +72,23 @@ class Transformer:
         return [self.special["cls"], *ids, self.special["sep"]]
 
     def logits(self, sequences: Sequence[Tokens]) -> list[Array]:
-        """An encoder's output for each sequence, after wrapping it in [CLS] and [SEP].
+        """An encoder's output for each sequence, after wrapping it in [CLS] and [SEP]."""
+        return self._in_batches(self.engine.classify, sequences)
 
-        They never share a batch with another visitor's, which would change their last digits.
-        """
+    def last_states(self, sequences: Sequence[Tokens]) -> list[Array]:
+        """The last layer's vector for each token, (tokens, width). A masked model has these."""
+        states = self._in_batches(cast(PlainEngine, self.engine).last_states, sequences)
+        return [rows[1 : 1 + len(ids)] for rows, ids in zip(states, sequences, strict=True)]
+
+    def _in_batches(
+        self, run: Callable[..., list[Array]], sequences: Sequence[Tokens]
+    ) -> list[Array]:
+        """They never share a batch with another visitor's, which would change their last digits."""
         results: dict[int, Array] = {}
         for batch in track(by_length([len(row) for row in sequences], BATCH_TOKENS), "reading"):
             rows = [self.framed(sequences[i]) for i in batch]
-            output = scheduler.run(partial(self.engine.classify, rows))
-            results.update(zip(batch, output, strict=True))
+            results.update(zip(batch, scheduler.run(partial(run, rows)), strict=True))
         return [results[i] for i in range(len(sequences))]
-
-    def last_states(self, ids: Tokens) -> Array:
-        """The last layer's vector for each token, (tokens, width). A masked model has these."""
-        return scheduler.run(partial(cast(PlainEngine, self.engine).last_states, ids))
 
     def projections(self, ids: Tokens) -> list[Projections]:
         return scheduler.run(partial(self.engine.projections, ids))

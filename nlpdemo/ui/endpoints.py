@@ -16,6 +16,7 @@ from nlpdemo.models import tasks
 from nlpdemo.topics.attention import reading
 from nlpdemo.topics.attention.heads import Attention
 from nlpdemo.topics.generation import loading
+from nlpdemo.topics.senses import disambiguation
 from nlpdemo.topics.tfidf.weighting import TfIdf
 
 DENSE_CELLS = 1_000_000
@@ -27,6 +28,8 @@ ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
     api.similarity: tasks.EMBED.models,
     api.neighbors: tasks.EMBED.models,
     api.analogy: tasks.EMBED.models,
+    api.senses: (),
+    api.disambiguate: disambiguation.METHODS,
     api.sentiment: tasks.CLASSIFY.models,
     api.entities: tasks.TAG_ENTITIES.models,
     api.parts_of_speech: tasks.TAG_POS.models,

@@ -20,7 +20,7 @@ from nlpdemo.ui.page_load import PageLoad
 
 # The page in reading order. Each tab is the folder of that name in tabs/.
 CHAPTERS = {
-    "words": ["tokens", "tfidf", "vectors"],
+    "words": ["tokens", "tfidf", "vectors", "senses"],
     "classifying": ["sentiment", "train"],
     "structure": ["entities", "grammar"],
     "generating": ["generation", "attention"],

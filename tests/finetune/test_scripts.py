@@ -1,5 +1,6 @@
 """Each script trains on a small fixture, and its folder is then used through the public API."""
 
+import json
 import random
 from itertools import combinations
 
@@ -9,7 +10,7 @@ import torch
 import transformers
 from safetensors.numpy import load_file
 
-from finetune import language_model, ner, pos, sentiment, vectors
+from finetune import language_model, ner, pos, senses, sentiment, vectors
 from finetune.common import encoder
 from nlpdemo import api
 from nlpdemo.data.conllu import read_conllu
@@ -90,6 +91,35 @@ def test_parts_of_speech_and_the_cards_snippet(tmp_path, monkeypatch, capsys, mo
     monkeypatch.chdir("out")
     exec((tmp_path / "out/README.md").read_text("utf-8").split("```")[1].removeprefix("python"), {})
     assert "Word(text='Paris'" in capsys.readouterr().out
+
+
+def test_word_senses_and_the_cards_snippet(tmp_path, tiny_bert, monkeypatch, capsys):
+    """Two neighbours decide the sense, and neither sense is WordNet's first."""
+    keys = {"aaa": "bank%1:14:00::", "zzz": "bank%1:06:00::"}
+    (tmp_path / "tagged").mkdir()
+    for split, numbers in {"train": range(300), "test": range(300, 340)}.items():
+        rows = (
+            {"tokens": [x, "bank", x, str(i)], "targets": [{"index": 1, "senses": [key]}]}
+            for i in numbers
+            for x, key in keys.items()
+        )
+        (tmp_path / "tagged" / f"{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    run(senses, f"--language en --data tagged --base-model {tiny_bert} --epochs 10 --output out")
+    (score,) = read_scores(tmp_path / "out")
+    assert score.value >= 0.95 and score.details["first"] == 0
+    monkeypatch.chdir("out")
+    exec((tmp_path / "out/README.md").read_text("utf-8").split("```")[1].removeprefix("python"), {})
+    printed = capsys.readouterr().out.splitlines()[-1]
+    assert printed in [sense.definition for sense in api.senses("bank").senses]
+
+
+@pytest.mark.parametrize(
+    "line", ["not json", "[]", '{"tokens": ["a"], "targets": [{"index": 1, "senses": []}]}']
+)
+def test_a_faulty_line_of_sense_tags_is_named(tmp_path, line):
+    (tmp_path / "tagged.jsonl").write_text(f'{{"tokens": [], "targets": []}}\n\n{line}')
+    with pytest.raises(InputError, match=r"Line 3 of tagged\.jsonl"):
+        run(senses, "--language en --data tagged.jsonl --output out")
 
 
 CONLLU = """# text = I don't.

@@ -22,7 +22,13 @@ def test_the_space_is_the_whole_package_and_nothing_else(hub):
     space = hub.repositories["space", "me/demo"]
     files = (p for p in (ROOT / "nlpdemo").rglob("[!.]*") if p.is_file() and p.suffix != ".pyc")
     package = [path.relative_to(ROOT).as_posix() for path in files]
-    assert space.files.keys() == {*package, "app.py", "requirements.txt", "README.md"}
+    assert space.files.keys() == {
+        *package,
+        "app.py",
+        "requirements.txt",
+        "packages.txt",
+        "README.md",
+    }
     for name in space.files.keys() - {"README.md"}:
         assert space.files[name] == (ROOT / name).read_bytes(), name
     assert space.private and space.commits == 1 and not space.secrets
@@ -67,9 +73,10 @@ def test_an_update_changes_only_what_it_is_told_to(hub, monkeypatch):
     hub.repositories["model", "me/names"] = Repository()
     deploy("--hardware zero-a10g --model ner-bert-zh=me/names")
     space = hub.repositories["space", "me/demo"]
-    space.files |= {"nlpdemo/gone.py": b"", "notes.md": b""}
+    space.files |= {"nlpdemo/gone.py": b"", "notes.md": b"", "packages.txt": b"ffmpeg"}
     monkeypatch.delenv(VARIABLE)
     deploy()
+    assert space.files["packages.txt"] == b"ffmpeg"
     assert "nlpdemo/gone.py" not in space.files and "notes.md" in space.files
     assert (space.hardware, space.variables, space.private) == (
         "zero-a10g",

@@ -1,6 +1,7 @@
 import re
 import threading
 import time
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -16,6 +17,7 @@ MAIN_RESULT = {
     "tokens": "chips",
     "tfidf": "map",
     "vectors": "map",
+    "senses": "result",
     "sentiment": "verdicts",
     "entities": "result",
     "generation": "bars",
@@ -281,3 +283,43 @@ def test_a_click_shows_the_crfs_reasons_and_a_faulty_grammar_keeps_its_text(visi
     expect(visitor.box("rules")).to_have_value("THING: <NOUN")
     visitor.run(rules="THING: <ADJ> <NOUN>")
     expect(visitor["result"].locator(".phrase")).to_have_text(["S", "THING", "THING"])
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_a_tree_too_wide_for_the_screen_is_whole_with_its_words_in_order(visit, width):
+    visitor = visit("grammar", width=width)
+    visitor.run(text="The old man with a dog saw " + "a cat and " * 6 + "a bird in the garden.")
+    expect(visitor["result"]).to_contain_text("garden")
+    boxes = (
+        visitor["result"]
+        .locator(".leaf")
+        .evaluate_all("leaves => leaves.map(x => x.getBoundingClientRect().toJSON())")
+    )
+    assert all(a["bottom"] <= b["top"] + 1 for a, b in pairwise(boxes))
+    assert min(x["left"] for x in boxes) > 0 and max(x["right"] for x in boxes) < width
+
+
+def test_cky_fills_a_cell_at_a_time_and_follows_an_edited_grammar(visit):
+    visitor = visit("grammar")
+    visitor.click("Who has the telescope?")
+    expect(visitor["chart"].locator(".tree")).to_have_count(2)
+    visitor.settle().click("From the start")
+    expect(visitor["chart"].locator(".chart > button")).to_have_count(1)
+    visitor.settle().click("Next cell ›")
+    expect(visitor["chart"].locator(".chart > button")).to_have_count(2)
+    visitor.settle().run(pcfg="S -> S S | '<s>'", sentence="<s>")
+    expect(visitor["notice"]).to_contain_text("no word “s”")
+    visitor.settle().run(pcfg="S -> S S | 'a'", sentence="a a a a a")
+    expect(visitor["chart"]).to_contain_text("14 readings")
+
+
+def test_a_click_on_a_word_asks_for_its_sense_and_the_sentence_stays_text(visit):
+    visitor = visit("senses")
+    visitor.click("In a sentence")
+    visitor.settle().run(text="<s>The bank</s> lent me money {{7*7}}")
+    expect(visitor["choices"].locator(".in-context")).to_have_text(
+        "<s>The bank</s> lent me money {{7*7}}"
+    )
+    visitor.settle()["choices"].get_by_role("button", name="money").click()
+    expect(visitor.box("target")).to_have_value("money")
+    expect(visitor["choices"].locator(".chosen")).to_have_count(3)

@@ -71,9 +71,12 @@ def test_an_instructors_lesson_is_added_and_deployed_however_it_is_saved(own_fol
 def test_a_file_of_the_same_name_replaces_a_built_in_lesson(own_folder):
     (own_folder / "tokens.toml").write_text(OWN, "utf-8")
     assert [x.title["en"] for x in lessons.read_all(TABS) if x.tab == "tokens"] == ["我的课"]
-    (own_folder / "train.toml").write_text(OWN, "utf-8")
-    with pytest.raises(InputError, match="as its tab: train"):
-        lessons.read_all(TABS)
+
+
+def test_a_file_that_happens_to_have_a_newer_tabs_name_stays_with_its_own_tab(own_folder):
+    (own_folder / "senses.toml").write_text(OWN, "utf-8")
+    *built_in, own = lessons.read_all(TABS)
+    assert built_in == LESSONS and own.tab == "tokens"
 
 
 @pytest.mark.parametrize(

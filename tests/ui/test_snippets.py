@@ -43,6 +43,10 @@ CLICKED = [
     ("generation", {"prompt": "The library opens at"}, [{"at": 0, "instead": 767}, {"at": 2}]),
     ("generation", OWN_NGRAM | {"smoothing": "none"}, [{"at": 1, "instead": 4}]),  # 4 is "c"
     ("generation", OWN_NGRAM | {"smoothing": "none"}, [{"at": 1, "instead": 1}]),  # 1 is the end
+    ("senses", {"word": "hot"}, [{"sense": 2}]),
+    ("senses", {"view": "context", "text": "The bank by the bank."}, [{"start": 16, "end": 20}]),
+    ("senses", {"view": "context"}, [{"start": 35, "end": 40}]),
+    ("grammar", {"view": "cky"}, [{"filled": 9}, {"filled": 9, "cell": 1}]),
     ("sentiment", {"read_as": "lines", "text": "A fine film.\nA dull book."}, [{"line": 1}]),
 ]
 OTHERS = [

@@ -22,14 +22,15 @@ class PlainEngine:
         return [self._advance(step) for step in steps]
 
     @torch.inference_mode()
-    def last_states(self, tokens: Tokens) -> Array:
-        """The last layer's vector for each token, (tokens, width)."""
-        states: Array = self.network.base_model(torch.tensor([tokens]))[0][0].numpy()
-        return states
+    def last_states(self, rows: Sequence[Tokens]) -> list[Array]:
+        """The last layer's vector for each token of each row, (tokens, width)."""
+        ids, real = map(torch.from_numpy, padded(rows))
+        return list(self.network.base_model(ids, attention_mask=real.long())[0].numpy())
 
+    @torch.inference_mode()
     def projections(self, tokens: Tokens) -> list[Projections]:
         with recording() as layers:
-            self.last_states(tokens)
+            self.network.base_model(torch.tensor([tokens]))
         return layers
 
     @torch.inference_mode()

@@ -9,9 +9,8 @@ from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.tasks import FILL_MASK
-from nlpdemo.runtime.progress import track
-from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.segmentation import find_word
+from nlpdemo.topics.attention.encoder import word_vectors
 from nlpdemo.topics.vectors.space import check_word
 from nlpdemo.topics.vectors.storage import Matrix, unit
 
@@ -45,25 +44,21 @@ def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
     entry = store.find(FILL_MASK, "bert", language)
     encoder = store.model_for(FILL_MASK, entry)
     layer = encoder.config.num_hidden_layers
-    spans, vectors = [], []
-    for number, sentence in enumerate(track(sentences, "reading"), 1):
+    spans = []
+    for number, sentence in enumerate(sentences, 1):
         limits.check_text(sentence, SENTENCE_CHARACTERS)
-        start, end = (found.start, found.end) if (found := find_word(word, sentence)) else (0, 0)
-        clean = normalise(sentence)
-        encoding = encoder.encode(clean.text)
-        offsets = [clean.source_offsets(*piece) for piece in encoding.offsets[: encoder.window]]
-        pieces = [i + 1 for i, (a, b) in enumerate(offsets) if a < end and start < b]  # after [CLS]
-        if not pieces:
+        if (found := find_word(word, sentence)) is None:
             raise InputError("word_not_in_line", word=word, line=number)
-        states = encoder.last_states(encoder.framed(encoding.ids[: encoder.window]))
-        spans.append((start, end))
-        vectors.append(states[pieces].mean(0))
+        spans.append(found)
+    vectors = word_vectors(encoder, [(x, [at]) for x, at in zip(sentences, spans, strict=True)])
+    for unread in np.flatnonzero(~vectors.any(axis=1)):
+        raise InputError("word_not_in_line", word=word, line=int(unread) + 1)
 
     directions = unit(np.array(vectors, float))
     cosines = directions @ directions.T
     others = np.where(np.eye(len(sentences), dtype=bool), -np.inf, cosines)
     uses = [
-        Use(sentence, *span, int(row.argmax()), float(row.max()))
+        Use(sentence, span.start, span.end, int(row.argmax()), float(row.max()))
         for sentence, span, row in zip(sentences, spans, others, strict=True)
     ]
     left, strengths, _ = np.linalg.svd(directions - directions.mean(0), full_matrices=False)

@@ -24,6 +24,10 @@ class Phrase:
     label: str
     parts: list["Phrase | Word"]
 
+    @property
+    def words(self) -> list[Word]:
+        return [word for x in self.parts for word in (x.words if isinstance(x, Phrase) else [x])]
+
     def __str__(self) -> str:
         inside = (str(x) if isinstance(x, Phrase) else f"{x.text}/{x.tag}" for x in self.parts)
         return f"({self.label} {' '.join(inside)})"

@@ -30,10 +30,10 @@ def write_vectors(
     folder: Path, words: list[str], vectors: Matrix, ngrams: Named | None = None
 ) -> None:
     """Only a word's direction is kept. Character n-grams are added up, so their lengths matter."""
-    tensors = {"vectors": _rounded(vectors)}
+    tensors = {"vectors": rounded(vectors)}
     if ngrams:
         lengths = np.linalg.norm(ngrams[1], axis=1, keepdims=True).astype(np.float16)
-        tensors |= {"ngrams": _rounded(ngrams[1]), "ngram_lengths": lengths}
+        tensors |= {"ngrams": rounded(ngrams[1]), "ngram_lengths": lengths}
         write_vocabulary(folder, ngrams[0], NGRAMS)
     save_file(tensors, folder / WEIGHTS)
     write_vocabulary(folder, words)
@@ -48,6 +48,6 @@ def read_vectors(folder: Path) -> tuple[list[str], Matrix, Named | None]:
     return read_vocabulary(folder), unit(tensors["vectors"].astype(np.float32)), ngrams
 
 
-def _rounded(vectors: Matrix) -> NDArray[np.generic]:
+def rounded(vectors: Matrix) -> NDArray[np.generic]:
     peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
     return np.ascontiguousarray((vectors * LEVELS / peaks).round(), np.int8)

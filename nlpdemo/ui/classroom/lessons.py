@@ -43,10 +43,10 @@ class Lesson:
 
 
 def read_all(tabs: Collection[str]) -> list[Lesson]:
-    """The built-in ones and the instructor's, which replace any of the same file name."""
-    files = BUILT_IN | {file.name: file for file in sorted(DEPLOYED.glob("*.toml"))}
-    files |= settings.own_lessons()
-    return [read_lesson(file, tabs) for file in files.values()]
+    """The built-in ones and the instructor's, which replace any of the same file name and tab."""
+    files = [*BUILT_IN.values(), *sorted(DEPLOYED.glob("*.toml")), *settings.own_lessons().values()]
+    read = (read_lesson(file, tabs) for file in files)
+    return list({(lesson.file, lesson.tab): lesson for lesson in read}.values())
 
 
 def read_lesson(file: Path, tabs: Collection[str]) -> Lesson:
@@ -89,9 +89,8 @@ def read_lesson(file: Path, tabs: Collection[str]) -> Lesson:
         return Exercise(*(words(table[name], f"{place}, {name}") for name in names))
 
     keys(content, file.name, ["tab", "title", "steps"], ["exercises"])
-    allowed = [file.stem] if file.stem in tabs else list(tabs)  # no tab may lose its lesson
-    if content["tab"] not in allowed:
-        raise InputError("lesson_tab", name=file.name, tabs=allowed)
+    if content["tab"] not in list(tabs):
+        raise InputError("lesson_tab", name=file.name, tabs=list(tabs))
     steps = [step(*entry) for entry in tables("steps")]
     exercises = [exercise(*entry) for entry in tables("exercises")]
     return Lesson(file.name, content["tab"], words(content["title"], "title"), steps, exercises)

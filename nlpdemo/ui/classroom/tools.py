@@ -37,7 +37,7 @@ class Tools:
                     self.panel.checked(step.fields)
                 except InputError as error:
                     raise InputError("lesson_fields", name=lesson.file, cause=error) from None
-        steps = [step.fields for lesson in lessons for step in lesson.steps]
+        steps = [wiring.accept(step.fields) for lesson in lessons for step in lesson.steps]
         wiring.undo.supplied += [*(x.fields for x in examples(self.panel.tab)), *steps]
 
         panel, page = self.panel, self.panel.page

@@ -3,6 +3,7 @@
 import regex
 
 _SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _INVISIBLE = regex.compile(r"[\s\p{Cc}\xad]|\p{Bidi_Control}|^[\p{Cf}\p{Variation_Selector}]+$")
 
 
@@ -24,6 +25,17 @@ def _sign(character: str) -> str:
 def direction(word: str) -> str:
     """For a word whose pieces are isolated from each other, which `dir="auto"` would not see."""
     return "rtl" if regex.search(r"[\p{bc=R}\p{bc=AL}]", word) else "ltr"
+
+
+def columns(text: str) -> int:
+    """About how wide it is, in Latin letters. A Chinese character or an emoji takes two."""
+    return len(text) + len(regex.findall(r"\p{East_Asian_Width=Wide}", text))
+
+
+def chance(probability: float) -> str:
+    """To three figures, with a power of ten where it is very small."""
+    digits, _, power = f"{probability:.3g}".partition("e-")
+    return f"{digits}×10⁻{str(int(power)).translate(_RAISED)}" if power else digits
 
 
 def number(value: float, digits: int = 4, trim: bool = False) -> str:

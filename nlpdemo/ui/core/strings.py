@@ -19,6 +19,8 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= {
+    "chance": filters.chance,
+    "columns": filters.columns,
     "direction": filters.direction,
     "large": filters.large,
     "spelt_out": filters.spelt_out,

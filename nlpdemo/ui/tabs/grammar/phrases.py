@@ -9,7 +9,7 @@ from nlpdemo.models.tasks import TAG_POS
 from nlpdemo.topics.tagging import pos
 from nlpdemo.topics.tagging.chunking import chunk, read_grammar
 from nlpdemo.ui.core.jobs import Update
-from nlpdemo.ui.core.panel import text_language
+from nlpdemo.ui.core.panel import Panel, text_language
 from nlpdemo.ui.core.view import Context, View
 
 SHOWN_WORDS = 300
@@ -20,6 +20,10 @@ class Form:
     text: str
     rules: str
     language: str
+
+
+def controls(panel: Panel) -> None:
+    panel.bare_text("text", lines=2, max_lines=4)
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:
@@ -40,4 +44,4 @@ def show(form: Form, context: Context) -> Iterator[Update]:
     }
 
 
-VIEW = View("phrases", 1, Form, show)
+VIEW = View("phrases", 1, Form, show, ["result", "legend"], controls)

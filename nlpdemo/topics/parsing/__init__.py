@@ -1,0 +1,1 @@
+"""The structure of a sentence: probabilistic grammars, and CKY."""

@@ -1,0 +1,1 @@
+"""What words mean: WordNet's senses, and which of them a word has in a sentence."""
