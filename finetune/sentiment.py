@@ -19,7 +19,9 @@ def main(argv: Sequence[str] | None = None) -> None:
     flags.add_bert_flags(parser, max_tokens=800_000)
     add = parser.add_argument_group("LSTM").add_argument
     add("--vectors", metavar="ID_OR_DIR", help="start from these word vectors, not the app's")
-    add("--batch-rows", type=flags.positive, metavar="N", help="at most N rows in a batch")
+    parser.add_argument(
+        "--batch-rows", type=flags.positive, metavar="N", help="at most N rows in a batch"
+    )
     args = run.start(parser, argv, lambda args: SENTIMENT[args.language])
     set_seed(args.seed)
 

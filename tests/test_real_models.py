@@ -59,7 +59,10 @@ def test_sentiment(model, text, label):
     assert (verdict.label, verdict.positive > 0.5) == (label, label == "positive")
 
 
-@pytest.mark.parametrize("text", ["I bought a table.", "这本书有三百页", "你几点下课？"])
+@pytest.mark.parametrize(
+    "text",
+    ["I bought a table.", "这本书有三百页", "你几点下课？", "hello", "你好", "table", "桌子"],
+)
 def test_a_plain_fact_is_neutral_unless_a_two_way_choice_is_forced(text):
     verdict, forced = api.sentiment(text), api.sentiment(text, neutral=False)
     assert (verdict.label, sorted(forced.probabilities)) == ("neutral", ["negative", "positive"])
@@ -103,6 +106,11 @@ def test_six_hundred_words_are_all_read():
         ("taylor swift played in london", [("PER", 0, 12), ("LOC", 23, 29)]),
         ("THE BANK OF JAPAN MET IN TOKYO", [("ORG", 4, 17), ("LOC", 25, 30)]),
         ("张三在北京大学读书，后来去了上海。", [("PER", 0, 2), ("ORG", 3, 7), ("LOC", 14, 16)]),
+        (
+            "字节跳动和腾讯视频今天宣布与OpenAI合作。",
+            [("ORG", 0, 4), ("ORG", 5, 9), ("ORG", 14, 20)],
+        ),
+        ("I met taylor swift in london", [("PER", 6, 18), ("LOC", 22, 28)]),
         ("今天下了一天的雨。" * 70 + "张三去了上海。", [("PER", 630, 632), ("LOC", 634, 636)]),
     ],
     ids=[
@@ -113,6 +121,8 @@ def test_six_hundred_words_are_all_read():
         "lower case",
         "capitals",
         "Chinese",
+        "a firm named with ordinary words",
+        "one capital",
         "long Chinese",
     ],
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from finetune import everyday
 from finetune.common import weak_labels
-from finetune.common.defaults import EVERYDAY, NAMES
+from finetune.common.defaults import COMPOSED, EVERYDAY, FRAGMENTS, NAMES
 from finetune.common.splits import Row, Splits, short_name, three_ways, without_overlap
 from nlpdemo import settings
 from nlpdemo.data import files, hub, sources
@@ -82,7 +82,7 @@ def labels(sets: Sequence[Splits[Review]]) -> list[str]:
 
 def scorable(sets: Sequence[Splits[Row]]) -> list[Splits[Row]]:
     """Labels that a rule gave are not the truth, so they judge a model only if nothing else can."""
-    weak = [*NAMES.values(), *(name for name, dataset in REGISTRY.items() if dataset.made_from)]
+    weak = [*COMPOSED, *(name for name, dataset in REGISTRY.items() if dataset.made_from)]
     return [splits for splits in sets if splits.name not in weak] or list(sets)
 
 
@@ -114,6 +114,8 @@ def benchmark_lines(name: str) -> list[list[str]] | None:
 def review_parts(name: str, selection: Selection) -> dict[str, list[Review]]:
     if name in EVERYDAY.values():
         return everyday.splits(name[-2:])
+    if name in FRAGMENTS.values():
+        return {"train": everyday.fragments(name[-2:])}
     if name in REGISTRY and REGISTRY[name].made_from:
         return {"train": weak_labels.rows(name)}
     tables = sources.tables(name, selection)

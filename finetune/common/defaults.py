@@ -3,12 +3,21 @@
 REVIEWS = {"en": ["sst2"], "zh": ["chnsenticorp-hotel", "waimai-10k", "online-shopping-10-cats"]}
 POSTS = {"en": ["dynasent", "tweeteval-sentiment"], "zh": ["smp2020-ewect"]}  # these have neutral
 EVERYDAY = {"en": "everyday-en", "zh": "everyday-zh"}
+FRAGMENTS = {"en": "everyday-fragments-en", "zh": "everyday-fragments-zh"}
 SENTIMENT = {
-    x: [*REVIEWS[x], *POSTS[x], EVERYDAY[x], f"tatoeba-sentiment-{x}", f"wiki-facts-{x}"]
+    x: [
+        *REVIEWS[x],
+        *POSTS[x],
+        EVERYDAY[x],
+        f"tatoeba-sentiment-{x}",
+        f"wiki-facts-{x}",
+        FRAGMENTS[x],
+    ]
     for x in REVIEWS
 }
 NEWS_ENTITIES = {"en": ["conll2003"], "zh": ["msra-ner"]}  # all that the classic taggers learn from
 NAMES = {"en": "everyday-names-en", "zh": "everyday-names-zh"}
+COMPOSED = (*FRAGMENTS.values(), *NAMES.values())  # wholly from patterns, so never scored on
 ENTITIES = {
     "en": ["conll2003", "wnut17", NAMES["en"]],
     "zh": ["msra-ner", "cluener2020", "weibo-ner", NAMES["zh"]],

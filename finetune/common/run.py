@@ -13,7 +13,7 @@ from typing import Any
 from finetune import publish
 from finetune.common.card import record_scores, score_table
 from finetune.common.command import command_line
-from finetune.common.defaults import EVERYDAY, NAMES
+from finetune.common.defaults import COMPOSED, EVERYDAY
 from finetune.common.flags import NOT_OF_THE_MODEL, makes_adapter
 from finetune.common.splits import short_name
 from nlpdemo.cli import exit_on_error
@@ -128,7 +128,7 @@ def _obtainable(names: Iterable[str]) -> list[str]:
 
     def is_there(name: str) -> bool:
         source = REGISTRY[name].made_from or name
-        if name in (*EVERYDAY.values(), *NAMES.values()):
+        if name in (*EVERYDAY.values(), *COMPOSED):
             return True
         return (root / source).is_dir() if root else bool(REGISTRY[name].hub_id)
 

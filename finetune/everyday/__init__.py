@@ -14,9 +14,10 @@ from typing import Any
 
 from nlpdemo.data.examples import Review, Sentence
 from nlpdemo.data.tables.table import read_table
-from nlpdemo.topics.classification.protocol import POLAR
+from nlpdemo.topics.classification.protocol import NEUTRAL, POLAR
 
-OPINIONS, OTHERS, WITH_NAMES = 3500, 4800, 3000  # rows that are drawn, before repeats are dropped
+# The rows that are drawn, before repeats are dropped.
+OPINIONS, OTHERS, FRAGMENTS, WITH_NAMES = 3500, 4800, 2500, 3000
 _UNIT = {"en": re.compile(r"(\w+|\S)( ?)"), "zh": re.compile(r"(\S)( ?)")}
 _FOLDER = Path(__file__).parent
 
@@ -35,6 +36,11 @@ def relations() -> list[list[list[str]]]:
 
 def read_grammar(name: str) -> dict[str, Any]:
     return tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8").replace("|\n", "|"))
+
+
+def fragments(language: str) -> list[Review]:
+    slots, draw = read_grammar(language)["slots"], random.Random(0)
+    return [Review(_filled(slots["fragment"], slots, draw), NEUTRAL) for _ in range(FRAGMENTS)]
 
 
 def with_names(language: str) -> list[Sentence]:

@@ -19,6 +19,7 @@ from nlpdemo.text.normalisation import normalise
 from nlpdemo.topics.classification.bert import prepare
 
 VALIDATION_ROWS = 100  # from each data set, to choose a checkpoint
+BATCH_TOKENS = 640
 CALIBRATION_ROWS = 300
 LABEL_SMOOTHING = 0.03  # some labels are wrong, so the network should never be quite sure
 
@@ -86,6 +87,6 @@ def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespac
         return [encode(row) for s in data.scorable(sets) for row in sample(s.validation, most, 0)]
 
     examples = list(map(encode, choose_rows(sets, args))), held_out(VALIDATION_ROWS)
-    schedule = Schedule(1, 5e-4, batch_tokens=640, checks=2, label_smoothing=LABEL_SMOOTHING)
+    schedule = Schedule(1, 5e-4, BATCH_TOKENS, 2, args.batch_rows, LABEL_SMOOTHING)
     finish = partial(calibrate, held_out=held_out(CALIBRATION_ROWS), bf16=args.bf16)
     return encoder.fine_tune(base, CLASSIFY, config, examples, schedule, args, finish)

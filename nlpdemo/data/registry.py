@@ -132,9 +132,11 @@ REGISTRY = {
     "everyday-en": Dataset("labelled", f"short sentences, {_MODEL_WRITTEN}", "this project's"),
     "everyday-zh": Dataset("labelled", f"short sentences, {_MODEL_WRITTEN}", "this project's"),
     **{
-        f"everyday-names-{language}": Dataset(
-            "tagged", f"short sentences with names, {_MODEL_WRITTEN}", "this project's"
-        )
+        f"everyday-{topic}-{language}": Dataset(kind, f"{what}, {_MODEL_WRITTEN}", "this project's")
+        for topic, kind, what in [
+            ("fragments", "labelled", "single words and greetings"),
+            ("names", "tagged", "short sentences with names"),
+        ]
         for language in ("en", "zh")
     },
     "conll2003": Dataset(

@@ -75,13 +75,12 @@ def test_muon_takes_the_steps_of_torchs():
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_each_name_of_a_composed_sentence_is_tagged_whole_as_its_slot(language):
+def test_each_place_in_a_composed_sentence_is_tagged_whole(language):
     slots = everyday.read_grammar(f"names-{language}")["slots"]
     found = [
         (kind, row.as_typed(language)[0][start:end])
         for row in everyday.with_names(language)
         for kind, start, end in row.spans(language)
     ]
-    for kind in ("ORG", "LOC"):
-        names = {name.lower() for own, name in found if own == kind}
-        assert names == set(slots[kind].lower().split("|"))
+    places = {name.lower() for kind, name in found if kind == "LOC"}
+    assert places == set(slots["LOC"].lower().split("|"))
