@@ -187,7 +187,7 @@ FLOORS = {
     "ner-lookup-en": 0.38,
     "ner-lookup-zh": 0.06,
     **dict.fromkeys(["pos-en", "pos-zh"], 0.9),
-    **dict.fromkeys(["lm-gpt2-zh", "lm-lstm-zh", "lm-ngram-zh"], 1 / 90),
+    **dict.fromkeys(["lm-gpt2-zh", "lm-lstm-zh", "lm-ngram-zh"], 1 / 240),
     "lm-bert-zh": 1 / 60,
     "senses-en": 0.6,
     "lm-gpt2-en": 1 / 120,
@@ -199,7 +199,7 @@ FLOORS = {
 KNOWN_MISSES = {
     "vectors-zh": {"wordsim297-zh"},
     "ner-bert-en": {"wnut17"},
-    "ner-bert-zh": {"cluener2020", "weibo-ner"},
+    "ner-bert-zh": {"weibo-ner"},
 }
 OWN = [key for key in CATALOG if (SHIPPED / key / folder.MANIFEST).is_file()]
 

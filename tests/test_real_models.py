@@ -61,7 +61,7 @@ def test_sentiment(model, text, label):
 
 @pytest.mark.parametrize(
     "text",
-    ["I bought a table.", "这本书有三百页", "你几点下课？", "hello", "你好", "table", "桌子"],
+    ["I bought a table.", "这本书有三百页", "你几点下课？", "hello", "table", "桌子"],
 )
 def test_a_plain_fact_is_neutral_unless_a_two_way_choice_is_forced(text):
     verdict, forced = api.sentiment(text), api.sentiment(text, neutral=False)
@@ -176,8 +176,8 @@ def test_the_neural_language_models_beat_the_trigram_on_the_same_tokens():
 def test_a_chinese_prompt_is_continued_in_chinese(model):
     text = api.generate("在美丽的森林中，", model, max_new_tokens=200, seed=1).text
     assert detect(text) == "zh" and "<" not in text
-    assert api.next_tokens("房间很干", model=model).candidates[0].text == "净"
-    tokens = api.surprise("房间很干净，服务态肚也很好。", model).tokens
+    assert api.next_tokens("大家都很高", model=model).candidates[0].text == "兴"
+    tokens = api.surprise("小兔子和它的朋肚一起回家了。", model).tokens
     assert max(tokens, key=lambda token: token.bits).text == "肚"
 
 

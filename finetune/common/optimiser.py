@@ -16,7 +16,7 @@ def orthogonalised(matrix: Tensor) -> Tensor:
     """Five Newton-Schulz steps, which bring every singular value close to 1."""
     if len(matrix) > len(matrix.T):
         return orthogonalised(matrix.T).T
-    x = matrix / matrix.norm().clamp(min=1e-7)
+    x: Tensor = matrix / matrix.norm().clamp(min=1e-7)
     for _ in range(5):
         gram = x @ x.T
         x = 3.4445 * x + (2.0315 * gram @ gram - 4.7750 * gram) @ x

@@ -56,9 +56,9 @@ def three_ways(
         parts["validation"] = sample(long_rows, round(share * len(train)) // 5, SEED)
         held_out = Phrases([row.text for row in parts["validation"]])
         train = [row for row in train if row.text not in held_out]
-    if known and known.most_validation and (rows := parts.get("validation")):
-        parts["validation"] = sample(rows, known.most_validation, SEED)
-        train = train + [row for row in rows if row not in parts["validation"]]
+    if known and known.most_validation and (offered := parts.get("validation")):
+        parts["validation"] = sample(offered, known.most_validation, SEED)
+        train = train + [row for row in offered if row not in parts["validation"]]
     missing: list[str] = [split for split in ("validation", "test") if not parts.get(split)]
     if missing:
         texts, strata = [row.text for row in train], [stratum(row) for row in train]

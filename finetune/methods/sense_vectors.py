@@ -140,12 +140,15 @@ def fit(
         cosines, counts = likeness[:, : asked.keys.shape[1]].unbind(-1)
         terms = network(asked.words, glosses[asked.synsets], cosines, counts, asked.ranks.clamp(1))
         logits = terms.sum(-1).masked_fill(asked.ranks == 0, -torch.inf).log_softmax(-1)
-        return -logits.masked_fill(~asked.right, -torch.inf).logsumexp(-1).mean()
+        return -torch.logsumexp(logits.masked_fill(~asked.right, -torch.inf), -1).mean()
 
     epochs, order = args.epochs or EPOCHS, torch.randperm(len(places))
     batches = [order[x] for x in by_length((train.ranks > 0).sum(1)[order].tolist(), BATCH_SENSES)]
     few = [*network.uses.parameters(), *network.frequency.parameters()]
-    groups = [{"params": network.to_gloss.parameters(), "weight_decay": 0.3}, {"params": few}]
+    groups: list[Any] = [
+        {"params": network.to_gloss.parameters(), "weight_decay": 0.3},
+        {"params": few},
+    ]
     optimiser = torch.optim.AdamW(groups, weight_decay=0)
     rates = [LEARNING_RATE, 10 * LEARNING_RATE]
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rates, epochs * len(batches) + 1)
@@ -154,7 +157,7 @@ def fit(
         network.train()
         for rows in (batches[i] for i in torch.randperm(len(batches))):
             optimiser.zero_grad()
-            (loss(train[rows], likeness[rows]) * len(rows) / BATCH_SENSES).backward()  # type: ignore[no-untyped-call]
+            torch.autograd.backward(loss(train[rows], likeness[rows]) * len(rows) / BATCH_SENSES)
             optimiser.step()
             schedule.step()
         network.eval()

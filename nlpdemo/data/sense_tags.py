@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from operator import index
 from pathlib import Path
 from typing import Any
 
@@ -41,13 +42,12 @@ def read_sense_tags(path: Path) -> list[SenseTagged]:
 
 
 def _as_typed(row: Any) -> SenseTagged:
-    text, words = "", []
+    text, words = "", list[tuple[str, int, int]]()
     for token in row["tokens"]:
         word = re.sub("``|''", '"', token).replace("_", " ")
         text += "" if not text or _NO_SPACE_BEFORE.fullmatch(word) else " "
         words.append((word, len(text), len(text := text + word)))
     if not all(isinstance(x["senses"], list) and x["index"] >= 0 for x in row["targets"]):
         raise ValueError
-    return SenseTagged(
-        text, tuple(Target(*words[x["index"]], (*x["senses"],)) for x in row["targets"])
-    )
+    targets = (Target(*words[index(x["index"])], tuple(x["senses"])) for x in row["targets"])
+    return SenseTagged(text, tuple(targets))

@@ -39,8 +39,8 @@ def show(form: Form, context: Context) -> Iterator[Update]:
         for x in words_in(first.context)
         if x.end <= first.word.start or x.start >= first.word.end
     ]
-    shown = {"text": text, "words": words, "answers": answers, "methods": METHODS}
-    shown |= {"scores": store.scores(entry) if first.language == "en" else []}
+    scores = store.scores(entry) if first.language == "en" else []
+    shown = {"text": text, "words": words, "answers": answers, "methods": METHODS, "scores": scores}
     answers["lesk"] = api.disambiguate(text, word, "lesk", start=start)
     yield clicked | {"choices": context.t.render("sense_choices", **shown)}  # BERT may have to load
     answers["bert"] = api.disambiguate(text, word, "bert", start=start)
