@@ -49,7 +49,7 @@ def test_bad_text(function, text, cause):
         (api.neighbors, "top", [0, 1.5, "3", 10**9]),
         (api.next_tokens, "top", [-1]),
         (api.generate, "max_new_tokens", [0, 257]),
-        (api.generate, "temperature", [-1, float("nan"), float("inf"), None]),
+        (api.generate, "temperature", [-1, float("nan"), float("inf"), "hot"]),
         (api.generate, "top_p", [1.5]),
         (api.generate, "top_k", [-1, 2.5]),
         (api.generate, "seed", [-1, "x"]),

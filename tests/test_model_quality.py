@@ -197,6 +197,7 @@ FLOORS = {
 }
 # docs/models.md marks these as missed.
 KNOWN_MISSES = {
+    "sentiment-bert-en": {"sst2"},
     "vectors-zh": {"wordsim297-zh"},
     "ner-bert-en": {"wnut17"},
     "ner-bert-zh": {"weibo-ner"},

@@ -93,7 +93,7 @@ def test_parts_of_speech_and_the_cards_snippet(tmp_path, monkeypatch, capsys, mo
     assert "Word(text='Paris'" in capsys.readouterr().out
 
 
-def test_word_senses_and_the_cards_snippet(tmp_path, tiny_bert, monkeypatch, capsys):
+def test_word_senses_and_the_cards_snippet(tmp_path, with_head, monkeypatch, capsys):
     """Two neighbours decide the sense, and neither sense is WordNet's first."""
     keys = {"aaa": "bank%1:14:00::", "zzz": "bank%1:06:00::"}
     (tmp_path / "tagged").mkdir()
@@ -104,7 +104,8 @@ def test_word_senses_and_the_cards_snippet(tmp_path, tiny_bert, monkeypatch, cap
             for x, key in keys.items()
         )
         (tmp_path / "tagged" / f"{split}.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    run(senses, f"--language en --data tagged --base-model {tiny_bert} --epochs 10 --output out")
+    base = with_head("AutoModelForMaskedLM", ["unused", "too"])
+    run(senses, f"--language en --data tagged --base-model {base} --epochs 10 --output out")
     (score,) = read_scores(tmp_path / "out")
     assert score.value >= 0.95 and score.details["first"] == 0
     monkeypatch.chdir("out")

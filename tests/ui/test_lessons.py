@@ -34,9 +34,10 @@ def test_each_tab_has_a_lesson_of_the_right_shape_in_both_languages():
 
 
 @pytest.mark.parametrize("name", STEPS)
-def test_a_step_shows_what_it_claims(draw, name):
+def test_a_step_shows_what_it_claims(draw, wirings, name):
     tab, step = STEPS[name]
-    shown = squeezed("".join(x for x in draw(tab, **step.fields).values() if isinstance(x, str)))
+    fields = wirings[tab].accept(step.fields)
+    shown = squeezed("".join(x for x in draw(tab, **fields).values() if isinstance(x, str)))
     assert step.shows and [x for x in step.shows if "".join(x.split()) not in shown] == []
 
 

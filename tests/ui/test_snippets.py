@@ -5,6 +5,7 @@ import html
 import itertools
 import re
 from itertools import islice
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given
@@ -45,7 +46,7 @@ CLICKED = [
     ("generation", OWN_NGRAM | {"smoothing": "none"}, [{"at": 1, "instead": 1}]),  # 1 is the end
     ("senses", {"word": "hot"}, [{"sense": 2}]),
     ("senses", {"view": "context", "text": "The bank by the bank."}, [{"start": 16, "end": 20}]),
-    ("senses", {"view": "context"}, [{"start": 35, "end": 40}]),
+    ("senses", {"view": "context"}, [{"start": 36, "end": 41}]),
     ("grammar", {"view": "cky"}, [{"filled": 9}, {"filled": 9, "cell": 1}]),
     ("sentiment", {"read_as": "lines", "text": "A fine film.\nA dull book."}, [{"line": 1}]),
 ]
@@ -65,6 +66,7 @@ SPECIAL = {"<|endoftext|>": "end", "[SEP]": "end", "<unk>": "unknown", "[UNK]": 
 def words(text):
     """The figures and words of a text, whichever way the page or Python writes them."""
     text = re.sub("[␣↵⇥]", " ", text).lower().replace("−", "-").replace("∞", "inf")
+    text = re.sub("×10⁻([⁰¹²³⁴-⁹]+)", lambda x: f"e-{int(normalize('NFKC', x[1])):02}", text)
     text = text.replace("<0.1%", "0.0%").replace(">99.9%", "100.0%")
     return WORD.findall(re.sub(r"-(0(?:\.0+)?)(?![\d.])", r"\1", text))
 
@@ -73,10 +75,11 @@ def on_page(screen):
     markup = " ".join(x for x in screen.results.values() if isinstance(x, str))
 
     def replace(tag):
-        inline = re.match(r'</?b\b|</?mark|<span role="button"|</span>(?=<span role)', tag[0])
+        inline = re.match(r'</?b\b|</?mark|<span role="button"', tag[0])
         shown = " ".join(SHOWN_ATTRIBUTE.findall(tag[0]))
         return f" {shown} " if shown or not inline else ""
 
+    markup = re.sub("</span>(?=<span role)", "", markup)  # a word may be several tokens
     return words(html.unescape(re.sub("<[^>]*>", replace, markup)))
 
 

@@ -22,9 +22,8 @@ from nlpdemo.ui.shell import TABS
 from tests.strategies import awkward_text
 
 
-def failure(tab):
-    (example,) = [example for example in examples(tab) if example.fails]
-    return example.fields
+def failure(tab, number=0):
+    return [example for example in examples(tab) if example.fails][number].fields
 
 
 @pytest.mark.parametrize("interface", ["en", "zh"])
@@ -46,6 +45,10 @@ def test_the_examples_of_failure_do_fail(draw):
     assert "VERB" not in [
         word.tag for word in api.parts_of_speech(failure("grammar")["text"]).tokens
     ]
+    first_reading = draw("grammar", **failure("grammar", 1))["chart"].split("Reading 2")[0]
+    assert first_reading.count('"phrase">VP') == 2  # the hat goes with the seeing
+    assert "11 steps" in draw("senses", **failure("senses"))["route"]
+    assert not any("comput" in x.definition for x in api.senses("cloud").senses)
     assert "PER" not in [x.label for x in api.entities(failure("entities")["text"]).entities]
     assert api.fill_mask(failure("attention")["masked"]).candidates[0].text in ("bird", "robin")
     assert "hides that it finds" in draw("train", **failure("train"))["result"]

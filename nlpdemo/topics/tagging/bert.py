@@ -38,14 +38,16 @@ class BertTagger:
     def tag(self, text: str, language: str) -> list[TaggedWord]:
         passages = lines(text)
         knows = partial(is_one_piece, self.model.tokenizer)
-        texts = (truecase(x.text, knows) if self.truecases else x.text for x in passages)
+        texts = [truecase(x.text, knows) if self.truecases else x.text for x in passages]
         encodings = list(map(self.model.encode, texts))
         scores = self._score_pieces([encoding.ids for encoding in encodings])
         tags, tagged = self.tags, []
-        for line, encoding, rows in zip(passages, encodings, scores, strict=True):
+        for line, read, encoding, rows in zip(passages, texts, encodings, scores, strict=True):
             words, pieces = first_pieces(tagging_units(line.text, language), encoding.offsets)
             word_rows = rows[pieces]  # (words, tags)
-            path = probable_path(word_rows, tags, [is_word(word.text) for word in words])
+            # An article is part of a name only with a capital, as in "The Hague".
+            may_begin = [is_word(x.text) and read[x.start : x.end] != "the" for x in words]
+            path = probable_path(word_rows, tags, may_begin)
             for word, row, best in zip(words, word_rows, path, strict=True):
                 start, end = line.start + word.start, line.start + word.end
                 tagged.append(TaggedWord(word.text, start, end, tags[best], math.exp(row[best])))
