@@ -26,6 +26,8 @@ CALLS = {
     "/similarity": ["tea", "coffee"],
     "/neighbors": ["音乐"],
     "/analogy": ["man", "king", "woman"],
+    "/senses": ["bank"],
+    "/disambiguate": ["I put money in the bank.", "bank", "lesk"],
     "/sentiment": ["房间很干净，我非常满意。"],
     "/entities": ["张三在北京大学读书。"],
     "/parts_of_speech": ["我爱北京。"],

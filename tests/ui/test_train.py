@@ -93,7 +93,7 @@ def test_a_comparison_collects_its_runs_and_each_can_be_opened(visit):
     visitor["compare_features"].click()
     expect(visitor["runs"].locator("button")).to_have_count(3)
     expect(visitor["ranking"].locator(".ytick")).to_have_count(3)
-    visitor.click("#2 Logistic regression · Bag of words")
+    visitor["runs"].get_by_text("#2 Logistic regression · Bag of words").click()
     expect(visitor["working"]).to_contain_text("Count")
 
 

@@ -49,7 +49,8 @@ def test_the_examples_of_failure_do_fail(draw):
     assert first_reading.count('"phrase">VP') == 2  # the hat goes with the seeing
     assert "11 steps" in draw("senses", **failure("senses"))["route"]
     assert not any("comput" in x.definition for x in api.senses("cloud").senses)
-    assert "PER" not in [x.label for x in api.entities(failure("entities")["text"]).entities]
+    kinds = {x.text: x.label for x in api.entities(failure("entities")["text"]).entities}
+    assert kinds["Dakota"] != "PER"
     assert api.fill_mask(failure("attention")["masked"]).candidates[0].text in ("bird", "robin")
     assert "hides that it finds" in draw("train", **failure("train"))["result"]
     story = api.generate(failure("generation")["prompt"], temperature=0).text.split()

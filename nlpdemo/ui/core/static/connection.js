@@ -11,7 +11,9 @@ let interrupted = false; // a request has failed, so the page may never draw its
 const toasts = () => [...document.querySelectorAll(".toast-body.error")].map((toast) => toast.textContent);
 const isInterrupted = () => (interrupted ||= toasts().some((text) => /Connection (Lost|errored out)/.test(text)));
 
+let lastLost = -Infinity;
 const show = (state) => {
+  lastLost = Date.now();
   if (state === root.dataset.connection) return;
   root.dataset.connection = state;
   if (window.parent !== window) element.scrollIntoView(); // a Space's frame is as tall as the page
@@ -63,8 +65,9 @@ new MutationObserver(() => {
 element.addEventListener("click", ({ target }) => target.matches("button") && location.reload());
 
 const keep = () => {
-  // After such a message Gradio reloads the page by itself, perhaps before `check` has run.
-  if (!root.dataset.connection && !isInterrupted()) return;
+  // After such a message Gradio reloads the page by itself, perhaps before `check` has run, or
+  // just after it has found the server again.
+  if (!root.dataset.connection && !isInterrupted() && Date.now() - lastLost > 3 * PATIENCE) return;
   // Gradio stops reporting changes once it has lost the server, but typing goes on.
   const inputs = { ...nlpdemo.inputs };
   for (const id in inputs) {
