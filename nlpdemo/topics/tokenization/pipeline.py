@@ -78,7 +78,7 @@ def ngrams(tokens: Sequence[str], n: int, unit: str = "word") -> Counter[tuple[s
 
 @cache
 def _porter() -> Callable[[str, bool], str]:
-    from nltk.stem.porter import PorterStemmer
+    import nltk  # whole: importing a part can deadlock with another thread that imports it
 
-    stemmer: Callable[[str, bool], str] = PorterStemmer().stem
+    stemmer: Callable[[str, bool], str] = nltk.PorterStemmer().stem
     return stemmer
