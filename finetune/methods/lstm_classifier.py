@@ -72,7 +72,6 @@ def train(sets: list[Splits[Review]], labels: list[str], args: argparse.Namespac
     report |= calibrate(trained, validation, args.bf16) | {"rows": len(rows)}
 
     if run.is_writer():
-        model.network.half().cpu()
-        model.save(args.draft)
+        model.save(args.draft, rounded=True)
     config = model.config | {"names_emoji": True}
     return Manifest("sentiment", "lstm", args.language, config, run.provenance(args, **report))

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from nlpdemo import limits
 from nlpdemo.models.batches import by_length
 from nlpdemo.models.folder import WEIGHTS, Manifest, read_vocabulary, write_vocabulary
+from nlpdemo.models.rounding import load_rounded, save_rounded
 from nlpdemo.text.emoji_names import name_emoji
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.segmentation import quick_words
@@ -46,7 +47,7 @@ class SequenceClassifier(OwnClassifier):
         config, vocabulary, weights = (
             manifest.config,
             read_vocabulary(folder),
-            load_file(folder / WEIGHTS),
+            load_rounded(folder / WEIGHTS),
         )
         # The folder may be a visitor's, and must not make us build a network larger than it is.
         hidden, labels = config["hidden_size"], config["labels"]
@@ -60,8 +61,8 @@ class SequenceClassifier(OwnClassifier):
         loaded.emoji_language = manifest.language if config.get("names_emoji") else None
         return loaded
 
-    def save(self, folder: Path) -> None:
-        save_file(self.network.state_dict(), folder / WEIGHTS)
+    def save(self, folder: Path, rounded: bool = False) -> None:
+        (save_rounded if rounded else save_file)(self.network.state_dict(), folder / WEIGHTS)
         write_vocabulary(folder, self.terms)
 
     def words(self, text: str) -> list[str]:
