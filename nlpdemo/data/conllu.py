@@ -20,7 +20,12 @@ def read_conllu(path: Path) -> list[Sentence]:
         elif not line.startswith("#"):
             place = re.fullmatch(r"(\d+)(?:-(\d+)|(\.\d+))?", fields[0])
             is_word = bool(place and place.lastindex == 1)
-            fits = len(fields) == 10 and fields[3] in UNIVERSAL and fields[0] == str(len(rows) + 1)
+            fits = (
+                len(fields) == 10
+                and fields[1]
+                and fields[3] in UNIVERSAL
+                and fields[0] == str(len(rows) + 1)
+            )
             if not place or len(fields) != 10 or (is_word and not fits):
                 raise InputError("bad_conllu_line", name=path.name, line=number, content=line[:60])
             if place[2]:  # 1-2 is "don't" as written, and its parts follow

@@ -28,6 +28,8 @@ class Sentence:
     # A treebank's dependency tree. A head is a word's number from 1, or 0 for the root.
     heads: tuple[int | None, ...] = ()
     relations: tuple[str, ...] = ()
+    # A phrase-structure tree, from the outside in: each label, its first word and the one after.
+    phrases: tuple[tuple[str, int, int], ...] = ()
 
     @property
     def text(self) -> str:
@@ -44,6 +46,17 @@ class Sentence:
             for i, word in enumerate(self.words)
         ]
         return "".join(pieces).removesuffix(" "), list(accumulate(map(len, pieces[:-1]), initial=0))
+
+    def as_written(self, language: str) -> tuple[str, list[Span]]:
+        """A treebank's sentence as running text, and its words. In Chinese, only a space between
+        two Latin words is kept, since any other would give a word boundary away."""
+        text, words = "", []
+        for i, word in enumerate(self.words):
+            latin = all(x.isascii() and x.isalnum() for x in (text[-1:], word[0]))
+            if i and i - 1 not in self.joined and (language != "zh" or latin):
+                text += " "
+            words.append(Span(word, len(text), len(text := text + word)))
+        return text, words
 
     def spans(self, language: str) -> list[tuple[str, int, int]]:
         """Each entity's label, and its offsets in the running text."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Dataset:
-    kind: str  # "labelled", "tagged", "treebank", "senses", "prose" or "benchmark"
+    kind: str  # labelled, tagged, segmented, treebank, trees, senses, prose or benchmark
     credit: str
     terms: str = "no licence stated"
     hub_id: str | None = None
@@ -45,14 +45,15 @@ REGISTRY = {
         ("labelled", "reviews", ".csv"),
         ("labelled", "headlines", ".csv"),
         ("tagged", "entities", ".conll"),
+        ("treebank", "grammar", ".conllu"),
     ]
     for language in ("en", "zh")
 } | {
-    "sample-grammar-en": Dataset(
-        "treebank",
-        f"sample sentences, {_MODEL_WRITTEN}",
-        "this project's",
-        sample="grammar-en.conllu",
+    "sample-words-zh": Dataset(
+        "segmented", f"sample sentences, {_MODEL_WRITTEN}", "this project's", sample="words-zh.txt"
+    ),
+    "sample-trees-en": Dataset(
+        "trees", f"sample sentences, {_MODEL_WRITTEN}", "this project's", sample="grammar-en.trees"
     ),
     "sst2": Dataset(
         "labelled",
@@ -197,6 +198,37 @@ REGISTRY = {
         "treebank",
         "Universal Dependencies Chinese GSD, by Google; simplified by Peng Qi and Koichi Yasuoka",
         "CC BY-SA 4.0",
+        splits="In training, 也, 都 and the like are relabelled as adverbs, and 如果, 因为 and the "
+        "like as conjunctions. The test set is left as it is, so these count as errors.",
+    ),
+    "peoples-daily-1998": Dataset(
+        "segmented",
+        "People's Daily of January 1998, segmented by the Institute of Computational Linguistics, "
+        "Peking University, with Fujitsu",
+        "no licence stated; its SIGHAN 2005 release is for non-commercial use",
+    ),
+    "sighan2005-pku": Dataset(
+        "segmented",
+        "Peking University's test set for the SIGHAN 2005 bakeoff",
+        "non-commercial use",
+        splits="It is used only to test.",
+    ),
+    "ptb-sample": Dataset(
+        "trees",
+        "NLTK's sample of the Penn Treebank, Marcus et al., University of Pennsylvania",
+        "copyright LDC 1995, for non-commercial use only",
+    ),
+    "gum-trees": Dataset(
+        "trees",
+        "the GUM corpus, Amir Zeldes and students, Georgetown University",
+        "CC BY 4.0 for the annotations; CC BY or CC BY-SA for the texts",
+        splits="Its trees are another parser's output, so a score on them measures agreement.",
+    ),
+    "sinica-sample": Dataset(
+        "trees",
+        "NLTK's sample of the Sinica Treebank, CKIP, Academia Sinica; in Simplified characters",
+        "CC BY-NC-SA 2.5",
+        splits="A tree is a clause of about ten words, and not a whole sentence.",
     ),
     "wiki-en": Dataset(
         "prose",

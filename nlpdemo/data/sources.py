@@ -12,6 +12,8 @@ from nlpdemo.data.tables.table import Table, read_table
 from nlpdemo.errors import InputError
 
 SAMPLES = Path(__file__).parent.parent / "samples"
+# A segmented corpus may come with its tags or its vocabulary: test.tags.txt, train_words.txt.
+_COMPANION = re.compile(r"\w+(\.tags|_words)\.txt")
 
 
 def sample_text(name: str) -> str:
@@ -24,7 +26,13 @@ def locate(source: str, *kinds: str) -> Path | None:
     if source not in REGISTRY:
         if Path(source).exists():
             return Path(source)
-        is_file_name = files.kind(Path(source)) in (*SUFFIXES, ".conll", ".conllu")
+        is_file_name = files.kind(Path(source)) in (
+            *SUFFIXES,
+            ".conll",
+            ".conllu",
+            ".trees",
+            ".mrg",
+        )
         if is_file_name or not settings.HUB_ID.fullmatch(source):
             raise InputError("unknown_data", name=source, names=names)
         return None
@@ -44,6 +52,8 @@ def split_files(path: Path) -> dict[str, Path]:
         return {"train": path}
     found: dict[str, Path] = {}
     for file in sorted(path.glob("*.*")):
+        if path.name in REGISTRY and _COMPANION.match(file.name):
+            continue
         if split := SPLITS.get(re.split(r"[._-]", file.name.lower())[0]):
             if split in found:
                 both = [found[split].name, file.name]

@@ -29,6 +29,7 @@ ALLOWED = (
     "samples/README.md",
     "samples/rules.csv",
     "samples/chunks.txt",
+    "samples/words-zh.txt",
     *(
         f"samples/{topic}-[ez][nh].*"
         for topic in ("reviews", "headlines", "entities", "senses", "grammar", "toy", "pcfg")

@@ -97,6 +97,12 @@ class Normalised:
         start, end = self.source_offsets(span.start, span.end)
         return replace(span, text=self.source[start:end], start=start, end=end)
 
+    def find_all(self, spans: Iterable[Span]) -> list[Span]:
+        """The other way: what each span of `source` has become in `text`."""
+        origins = [self.source_offsets(i, i + 1)[0] for i in range(len(self.text))]
+        edges = ((bisect_left(origins, x.start), bisect_left(origins, x.end)) for x in spans)
+        return [Span(self.text[start:end], start, end) for start, end in edges]
+
 
 def normalise(source: str) -> Normalised:
     text, passes = source, []

@@ -3,6 +3,7 @@
 import regex
 
 HAN = regex.compile(r"\p{Han}")
+UNSEEN = regex.compile(r"\p{C}+")
 
 _LETTER = r"[[\p{L}\p{N}\p{M}_]--\p{Han}]"
 _END = rf"(?!{_LETTER})"
@@ -39,6 +40,11 @@ WORD = regex.compile(
 def split_list(text: str) -> list[str]:
     """The items of a list typed with spaces, commas or semicolons, in either language."""
     return regex.findall(r"[^\s,，、;；]+", text)
+
+
+def split_phrases(text: str) -> list[str]:
+    """As `split_list`, where an item may have spaces in it."""
+    return list(filter(None, map(str.strip, regex.split(r"[,，、;；\n]", text))))
 
 
 def is_word(token: str) -> bool:

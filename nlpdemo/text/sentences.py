@@ -44,7 +44,7 @@ def sentences(text: str, words: Sequence[Span]) -> list[list[Span]]:
     line_end, stopped = 0, False
     for word in words:
         closes = stopped and word.start == found[-1][-1].end and _CLOSING.fullmatch(word.text)
-        inside = stopped and word.start == found[-1][-1].end and word.text[0].islower()  # a.co.uk
+        inside = stopped and word.text[0].islower() and _may_go_on(found[-1][-1], word)
         if word.start >= line_end or (stopped and not (closes or inside)):
             found.append([])
         while word.start >= line_end:
@@ -52,3 +52,8 @@ def sentences(text: str, words: Sequence[Span]) -> list[list[Span]]:
         found[-1].append(word)
         stopped = bool(closes or _STOP.fullmatch(word.text))
     return found
+
+
+def _may_go_on(stop: Span, word: Span) -> bool:
+    """As in a.co.uk, "Wait... what?" and '"Who?" she asked.'"""
+    return word.start == stop.end or stop.text.endswith("..") or not _STOP.fullmatch(stop.text)

@@ -1,4 +1,7 @@
+import pytest
+
 from nlpdemo.data.conllu import read_conllu
+from nlpdemo.errors import InputError
 
 TREE = """\
 # text = I don't.
@@ -17,3 +20,9 @@ def test_a_sentence_keeps_its_heads_and_relations(tmp_path):
     assert sentence.as_typed("en")[0] == "I don't."
     assert sentence.heads == (2, 0, 2, None)
     assert sentence.relations == ("nsubj", "root", "advmod", "_")
+
+
+def test_a_line_without_its_word_is_named(tmp_path):
+    (file := tmp_path / "a.conllu").write_text(TREE.replace("1 I I", "1  I").replace(" ", "\t"))
+    with pytest.raises(InputError, match="line 2"):
+        read_conllu(file)
