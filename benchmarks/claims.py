@@ -114,7 +114,7 @@ def entities() -> Iterator[Claim]:
 
 
 def treebank() -> Iterator[Claim]:
-    rows = data.treebank_parts(*TREEBANKS["zh"])["train"]
+    rows = data.treebank_parts(TREEBANKS["zh"][0])["train"]
     theirs = sum(len(row.words) for row in rows)
     ours = sum(len(segment(row.as_typed("zh")[0])) for row in rows)
     words = ("the treebank cuts words shorter", "树库的词切得更短")

@@ -4,7 +4,7 @@ import argparse
 import os
 from collections.abc import Sequence
 
-from finetune.common import data, prose, scoring
+from finetune.common import data, prose, scoring, syntax_scores
 from finetune.common.card import notes, record_scores
 from finetune.common.defaults import (
     ENTITIES,
@@ -12,9 +12,11 @@ from finetune.common.defaults import (
     PROSE_CHARACTERS,
     REVIEWS,
     SCORED_PROSE,
+    SEGMENTED,
     SENSES,
     SENTIMENT,
     TREEBANKS,
+    TREES,
 )
 from finetune.common.flags import positive
 from nlpdemo import settings
@@ -43,6 +45,14 @@ TARGETS: dict[str, dict[str, float]] = {
     "ner-bert-zh": {"msra-ner": 0.92, "cluener2020": 0.78, "weibo-ner": 0.68},
     "pos-en": {"ud-english-ewt": 0.93},
     "pos-zh": {},
+    "pos-jieba-zh": {},
+    "segmenter-zh": {"peoples-daily-1998": 0.95, "sighan2005-pku": 0.95},
+    "parser-bert-en": {"ud-english-ewt": 0.86},
+    "parser-bert-zh": {"ud-chinese-gsdsimp": 0.76},
+    "parser-shift-reduce-en": {},
+    "parser-shift-reduce-zh": {},
+    "constituents-en": {"ptb-sample": 0.85, "gum-trees": 0.85},
+    "constituents-zh": {},
     "senses-en": {"wsd-unified": 0.71},
     # Each neural model must have a lower perplexity than the trigram, and aims at 20% lower.
     "lm-ngram-zh": {},
@@ -62,9 +72,17 @@ def measure(key: str, most: int | None, baseline_rows: int | None = None) -> lis
         case ["ner", model, language]:
             names = (ENTITIES if model == "bert" else NEWS_ENTITIES)[language]
             return scoring.ner(model, language, data.sentences(names), most)
-        case ["pos", language]:
-            (name,) = TREEBANKS[language]
-            return [scoring.pos("default", language, name, data.treebank_parts(name)["test"], most)]
+        case ["pos", *named, language]:
+            name, model = TREEBANKS[language][0], "".join(named) or "crf"
+            return [scoring.pos(model, language, name, data.treebank_parts(name)["test"], most)]
+        case ["segmenter", _]:
+            return syntax_scores.words("neural", data.segmented(SEGMENTED), most)
+        case ["parser", *named, language]:
+            tests = {name: data.treebank_parts(name)["test"] for name in TREEBANKS[language][:1]}
+            return syntax_scores.dependencies("-".join(named), language, tests, most)
+        case ["constituents", language]:
+            tests = {splits.name: splits.test for splits in data.trees(TREES[language])}
+            return syntax_scores.constituents("bert", language, tests, most)
         case ["senses", _]:
             return scoring.senses("bert", data.sense_tagged(SENSES), most)
         case ["lm", model, language]:

@@ -27,7 +27,8 @@ CASES: list[tuple[str, str, int, str, dict[str, Any]]] = [
     ("generation", "prompt", MODEL, "en", {"length": limits.NEW_TOKENS}),
     ("generation", "prompt", MODEL, "en", {"view": "surprise"}),
     ("generation", "prompt", MODEL, "en", {"view": "beams", "width": 5, "depth": 12}),
-    ("grammar", "text", MODEL, "zh", {}),
+    ("tokens", "text", MODEL, "zh", {"view": "segmenter"}),
+    *(("grammar", "text", MODEL, "zh", {"view": x}) for x in ("dependencies", "constituents")),
     ("senses", "text", MODEL, "en", {"view": "context", "target": "room"}),
     ("attention", "text", MODEL, "en", {}),
 ]

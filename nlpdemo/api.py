@@ -32,6 +32,10 @@ from nlpdemo.topics.generation import decoding, loading
 from nlpdemo.topics.generation.decoding import Generation, NextTokens
 from nlpdemo.topics.generation.sampling import Sampling
 from nlpdemo.topics.generation.surprise import Surprise, score_text
+from nlpdemo.topics.parsing import constituents as phrase_structure
+from nlpdemo.topics.parsing import dependencies
+from nlpdemo.topics.parsing.constituents import Constituents
+from nlpdemo.topics.parsing.dependencies import Parse
 from nlpdemo.topics.senses import disambiguation, lookup
 from nlpdemo.topics.senses.disambiguation import Disambiguation
 from nlpdemo.topics.senses.lookup import Senses
@@ -52,10 +56,12 @@ def tokenize(
     mode: str = "precise",
     hmm: bool = True,
     dictionary: Sequence[str] | None = None,
+    model: Source = "neural",
 ) -> Tokenization:
-    """Cut a text by "char", "word", "wordpiece" or "bpe".
+    """Cut a text by "char", "word", "wordpiece" or "bpe", or a Chinese one into words by "neural".
 
-    `mode` ("precise", "full" or "search"), `hmm` and `dictionary` are jieba's, for Chinese words.
+    `mode` ("precise", "full" or "search"), `hmm` and `dictionary` are jieba's, for "word".
+    `model` is the segmenter for "neural". The built-in one follows Peking University's standard.
     """
     text = limits.check_text(text, limits.TOKENIZER_CHARACTERS)
     check_language(language)
@@ -65,6 +71,8 @@ def tokenize(
             return tokenizers.by_character(text)
         case "word":
             return tokenizers.by_word(text, mode, hmm, dictionary or ())
+        case "neural":
+            return tokenizers.by_segmenter(limits.check_text(text, limits.MODEL_CHARACTERS), model)
         case "wordpiece":
             return tokenizers.by_wordpiece(text, language)
         case _:
@@ -161,11 +169,26 @@ def entities(text: str, model: Source = "bert", language: str | None = None) -> 
 
 
 def parts_of_speech(
-    text: str, language: str | None = None, model: Source = "default"
+    text: str, language: str | None = None, model: Source = pos.BEST
 ) -> PartsOfSpeech:
-    """Each word's universal tag, and its finer one: by a CRF in English, by jieba in Chinese."""
+    """Each word's universal tag, and its finer one: by "bert", by "crf", or in Chinese "jieba".
+
+    The "default" is BERT, unless the operator has set a tagger of their own.
+    """
     text = limits.check_text(text, limits.MODEL_CHARACTERS)
     return pos.parts_of_speech(text, model, model_language(text, language))
+
+
+def parse(text: str, model: Source = "bert", language: str | None = None) -> Parse:
+    """Each word with its head and its relation to it, by "bert" or "shift-reduce"."""
+    text = limits.check_text(text, limits.MODEL_CHARACTERS)
+    return dependencies.parse(text, model, model_language(text, language))
+
+
+def constituents(text: str, model: Source = "bert", language: str | None = None) -> Constituents:
+    """Each sentence's phrase-structure tree."""
+    text = limits.check_text(text, limits.MODEL_CHARACTERS)
+    return phrase_structure.constituents(text, model, model_language(text, language))
 
 
 def generate(

@@ -27,6 +27,8 @@ FUNCTIONS = {
     "senses": api.senses,
     "disambiguate": lambda text, **options: api.disambiguate(text, text[:9], "lesk", **options),
     "parts_of_speech": api.parts_of_speech,
+    **{f"parse-{name}": partial(api.parse, model=name) for name in ("bert", "shift-reduce")},
+    "constituents": api.constituents,
     "next_tokens": api.next_tokens,
     "surprise": api.surprise,
     "fill_mask": lambda text, **options: api.fill_mask(f"{text}[MASK]", **options),

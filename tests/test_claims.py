@@ -89,6 +89,8 @@ def test_the_models_learnt_from_the_kinds_of_text_that_the_page_names():
         assert trained_on(f"ner-{model}-zh") == ["msra-ner"]
     says("grammar.how.value", "trained on web text", "在网络文本上训练")
     assert trained_on("pos-en") == ["ud-english-ewt"]
+    says("grammar.how.value", "on Wikipedia in Chinese", "在维基百科上训练")
+    assert trained_on("pos-zh")[0] == "ud-chinese-gsdsimp"
     says("entities.how.value", "BERT also learnt from social media", "还学过社交媒体")
     assert "wnut17" in trained_on("ner-bert-en") and "weibo-ner" in trained_on("ner-bert-zh")
     says(
@@ -186,10 +188,12 @@ def test_the_readmes_quote_the_recorded_scores():
     )
     low, _, high = sorted(f"{score('sentiment-bert-zh', name):.2f}" for name in REVIEWS["zh"])
     perplexities = [f"{score('lm-bert-zh', name):.0f}" for name in ("stories-zh", "lcsts")]
+    trees = [f"{score('segmenter-zh', 'sighan2005-pku'):.2f}"]
+    trees += [f"{score(f'parser-bert-{language}'):.2f}" for language in ("en", "zh")]
     for name, opening in [("README.md", "On held-out data"), ("README.zh-CN.md", "在未参与训练")]:
         paragraph = (ROOT / name).read_text("utf-8").partition(opening)[2].partition("docs/")[0]
         figures = re.findall(r"(?<![\w.-])\d+(?:\.\d+)?", paragraph, re.ASCII)
-        assert figures == [sst2, low, high, en, zh, *perplexities], name
+        assert figures == [sst2, low, high, en, zh, *perplexities, *trees], name
 
 
 def test_each_card_lists_its_data_and_their_terms():

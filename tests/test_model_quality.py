@@ -17,7 +17,7 @@ from safetensors.numpy import load_file, save_file
 
 from benchmarks.quality import TARGETS, is_missed, measure
 from finetune import everyday
-from finetune.common import scoring
+from finetune.common import data, scoring, syntax_scores
 from finetune.common.card import card, record_scores
 from finetune.common.splits import Splits
 from nlpdemo import api, settings
@@ -25,7 +25,9 @@ from nlpdemo.data import classroom
 from nlpdemo.data.conll import read_conll
 from nlpdemo.data.conllu import read_conllu
 from nlpdemo.data.examples import Sentence
+from nlpdemo.data.segmented import read_segmented
 from nlpdemo.data.sources import SAMPLES
+from nlpdemo.data.trees import from_brackets, read_trees
 from nlpdemo.models import folder, store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.runtime.memory import LruCache
@@ -83,6 +85,11 @@ TAGGED_CHINESE = [
     "老师/NOUN 和/CCONJ 学生/NOUN 都/ADV 很/ADV 聪明/ADJ 。/PUNCT",
     "她/PRON 从/ADP 上海/PROPN 带来/VERB 礼物/NOUN 。/PUNCT",
 ]
+CHINESE_TREES = [
+    "(ROOT (S (NP (Nh 我们)) (VK 喜欢) (NP (Na 音乐))) (PU 。))",
+    "(ROOT (S (NP (Nh 他)) (PP (P 在) (NP (Nc 北京))) (VC 学习) (NP (Na 历史))) (PU 。))",
+    "(ROOT (S (NP (N‧的 (Nh 她) (DE 的)) (Na 妹妹)) (D 很) (VH 聪明)) (PU 。))",
+]
 
 
 def reviews(language, count):
@@ -106,12 +113,12 @@ def entities(model, language):
     return scoring.ner(model, language, [Splits("samples", [], [], rows)], most)[0].value
 
 
-def parts_of_speech(language):
+def parts_of_speech(model, language):
     """Accuracy."""
     pairs = [[word.split("/") for word in line.split()] for line in TAGGED_CHINESE]
     chinese = [Sentence(*zip(*words, strict=True)) for words in pairs]
     rows = chinese if language == "zh" else read_conllu(SAMPLES / "grammar-en.conllu")
-    return scoring.pos("default", language, "samples", rows).value
+    return scoring.pos(model, language, "samples", rows).value
 
 
 def prediction(model, language):
@@ -163,8 +170,20 @@ def performance(key):
             return entities(model, language)
         case ["lm", model, language]:
             return prediction(model, language)
-        case ["pos", language]:
-            return parts_of_speech(language)
+        case ["pos", *named, language]:
+            return parts_of_speech("".join(named) or "crf", language)
+        case ["segmenter", _]:
+            rows = read_segmented(SAMPLES / "words-zh.txt")[:12]
+            return syntax_scores.words("neural", [Splits("samples", [], [], rows)])[0].value
+        case ["parser", *named, language]:
+            tests = {"samples": data.treebanks([f"sample-grammar-{language}"])[0].test[:12]}
+            return syntax_scores.dependencies("-".join(named), language, tests)[0].value
+        case ["constituents", language]:
+            tests = {"samples": read_trees(SAMPLES / "grammar-en.trees")[:12]}
+            tests = (
+                {"samples": list(map(from_brackets, CHINESE_TREES))} if language == "zh" else tests
+            )
+            return syntax_scores.constituents("bert", language, tests)[0].value
         case ["vectors", language]:
             return word_vectors("skip-gram", language)
         case ["glove", language]:
@@ -186,7 +205,11 @@ FLOORS = {
     **dict.fromkeys(["ner-hmm-en", "ner-hmm-zh"], 0.6),
     "ner-lookup-en": 0.38,
     "ner-lookup-zh": 0.06,
-    **dict.fromkeys(["pos-en", "pos-zh"], 0.9),
+    **dict.fromkeys(["pos-en", "pos-zh", "pos-jieba-zh", "segmenter-zh"], 0.9),
+    **dict.fromkeys(
+        ["parser-bert-en", "parser-bert-zh", "constituents-en", "constituents-zh"], 0.8
+    ),
+    **dict.fromkeys(["parser-shift-reduce-en", "parser-shift-reduce-zh"], 0.7),
     **dict.fromkeys(["lm-gpt2-zh", "lm-lstm-zh", "lm-ngram-zh"], 1 / 240),
     "lm-bert-zh": 1 / 60,
     "senses-en": 0.6,

@@ -39,6 +39,8 @@ ANSWERS = {
     "words": lambda x: [token.piece for token in api.tokenize(x).tokens],
     "terms": lambda x: api.tfidf([x]).terms,
     "parts_of_speech": lambda x: [word.fine_tag for word in api.parts_of_speech(x).tokens],
+    "parse": lambda x: [(word.head, word.relation) for word in api.parse(x).tokens],
+    "constituents": lambda x: [one.phrases for one in api.constituents(x).sentences],
     "next_tokens": lambda x: api.next_tokens(x).candidates,
     "surprise": lambda x: api.surprise(x).perplexity,
     "fill_mask": lambda x: api.fill_mask(f"[MASK] {x}").candidates,

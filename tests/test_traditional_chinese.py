@@ -16,6 +16,8 @@ def test_words_tags_and_entities_have_the_same_offsets():
     for answer in (
         lambda text: [(x.start, x.end, x.piece) for x in api.tokenize(text).tokens],
         lambda text: [(x.start, x.end, x.tag) for x in api.parts_of_speech(text).tokens],
+        lambda text: [(x.start, x.end, x.piece) for x in api.tokenize(text, "neural").tokens],
+        lambda text: [(x.start, x.end, x.head) for x in api.parse(text, "shift-reduce").tokens],
         lambda text: [(x.start, x.end, x.label) for x in api.entities(text).entities],
         lambda text: api.sentiment(text).probabilities,
         lambda text: api.surprise(text).perplexity,

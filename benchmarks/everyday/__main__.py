@@ -43,6 +43,7 @@ def _said(verdict: Verdict) -> str:
 
 ANSWERS: dict[str, Callable[[str, str], object]] = {
     "tokens": lambda text, _: " / ".join(x.text for x in api.tokenize(text).tokens),
+    "segmenter": lambda text, _: " / ".join(x.text for x in api.tokenize(text, "neural").tokens),
     "tfidf": tfidf,
     "vectors": vectors,
     "sentiment": sentiment,
@@ -60,10 +61,10 @@ def main() -> None:
     flags = argparse.ArgumentParser("python -m benchmarks.everyday", description=__doc__)
     flags.add_argument("--only", nargs="+", choices=list(ANSWERS), default=list(ANSWERS))
     for tab in flags.parse_args().only:
-        for language in LANGUAGES:
+        for language in ["zh"] if tab == "segmenter" else LANGUAGES:
             print(f"\n## {tab} ({language})")
             inputs = tomllib.loads((Path(__file__).parent / f"{language}.toml").read_text("utf-8"))
-            for number, text in enumerate(inputs[tab], 1):
+            for number, text in enumerate(inputs["tokens" if tab == "segmenter" else tab], 1):
                 try:
                     answer = ANSWERS[tab](text, language)
                 except InputError as error:

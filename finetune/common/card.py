@@ -13,6 +13,11 @@ from nlpdemo.data.registry import REGISTRY
 from nlpdemo.models.folder import CARD, CURVES, Manifest, Score, read_manifest, write_scores
 from nlpdemo.models.tasks import TASKS
 
+_ON_FROZEN = (
+    "It reads layers {layers} of `{base_model}`, which is left as it was. A BiLSTM "
+    "finds the words, by tagging each character or run of letters as a word's beginning, middle "
+    "or end, or as a whole word."
+)
 _WHAT = {
     "skip-gram": (
         "Trained by skip-gram with negative sampling: {words:,} words, {dimensions} dimensions. "
@@ -48,6 +53,20 @@ _WHAT = {
         "it was. It has the mean vector of each of {senses:,} senses, in {dimensions} dimensions, "
         "and a small network that also weighs each sense's definition and frequency."
     ),
+    "segmenter frozen-encoder": f"{_ON_FROZEN} Viterbi takes the best sequence of those tags.",
+    "dependencies frozen-encoder": (
+        f"{_ON_FROZEN} Over the words, another BiLSTM gives their parts of speech, and a biaffine "
+        "layer scores every possible arc. Eisner's algorithm takes the best tree."
+    ),
+    "constituents frozen-encoder": (
+        f"{_ON_FROZEN} Over the words, another BiLSTM gives their parts of speech, and a biaffine "
+        "layer scores every possible phrase. CKY takes the best tree."
+    ),
+    "shift-reduce": (
+        "An arc-standard shift-reduce parser, trained as an averaged perceptron: {weights:,} "
+        "weights on {features:,} features. It takes its words and their tags from the app's "
+        "neural parser."
+    ),
     "lora": "A LoRA adapter on `{base_model}`.",
     "generation lora": (
         "A LoRA adapter that makes `{base_model}` write from left to right. Each next character "
@@ -76,6 +95,10 @@ _FEATURES = {
         "It expects a sentence that is all in one case to be respelt first, with each word as "
         "the vocabulary has it. The nlpdemo package does that."
     ),
+    "lexicon": (
+        "Beside the encoder's vectors it sees which stretches of the text are among the "
+        "{lexicon:,} words of its training data, and how often they were a word there."
+    ),
     "names_emoji": "It expects each emoji as its Unicode name in brackets, as nlpdemo gives it.",
 }
 _CALIBRATED = (
@@ -83,7 +106,7 @@ _CALIBRATED = (
     "validation data."
 )
 _CONTINUED = (
-    "It went on from an earlier adapter, which had read {tokens:,} tokens of {sources}, and was "
+    "It went on from an earlier {kind}, which had read {tokens:,} tokens of {sources}, and was "
     "made by:\n\n```\n{command}\n```"
 )
 _CURVES = {
@@ -94,7 +117,8 @@ _CURVES = {
 _METRICS = {
     "accuracy": "accuracy",
     "mean recall": "recall",
-    "span F1": "f1",
+    **dict.fromkeys(["span F1", "word F1", "labelled F1"], "f1"),
+    "LAS": "las",
     "Spearman ρ": "spearmanr",
     "perplexity": "perplexity",
 }
@@ -157,7 +181,9 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         if "best_step" in training
         else "",
         _CALIBRATED.format(**training) if "temperature" in training else "",
-        *_earlier_stages(training),
+        *_earlier_stages(
+            training, "adapter" if "method" in config or "lora" in kind else "segmenter"
+        ),
         training.get("note", ""),
         "## Limits",
         f"{TASKS[manifest.task].limits} It is for text like its data, and carries that "
@@ -166,9 +192,10 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
     return "\n\n".join(filter(None, sections)) + "\n"
 
 
-def _earlier_stages(training: dict[str, Any]) -> Iterator[str]:
+def _earlier_stages(training: dict[str, Any], kind: str) -> Iterator[str]:
     while training := training.get("continues", {}):
-        yield _CONTINUED.format(**training, sources=", ".join(f"`{x}`" for x in training["data"]))
+        sources = ", ".join(f"`{x}`" for x in training["data"])
+        yield _CONTINUED.format(**training, sources=sources, kind=kind)
 
 
 def _has(manifest: Manifest, feature: str) -> bool:
@@ -186,6 +213,8 @@ def score_table(scores: list[Score]) -> str:
 
 def notes(score: Score) -> str:
     details = score.details
+    if "beside" in details:
+        return ", ".join(f"{name} {value:.3f}" for name, value in details["beside"].items())
     if "coverage" in details:
         return f"covers {details['coverage']:.1%} of the set"
     if "tokens" in details:

@@ -1,7 +1,7 @@
 """What `--data` names, read as the rows that each script learns from."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,11 +16,13 @@ from nlpdemo.data.conll import from_columns, read_conll
 from nlpdemo.data.conllu import read_conllu
 from nlpdemo.data.examples import Review, Sentence
 from nlpdemo.data.registry import REGISTRY
+from nlpdemo.data.segmented import read_segmented
 from nlpdemo.data.selection import Selection
 from nlpdemo.data.sense_tags import SenseTagged, read_sense_tags
 from nlpdemo.data.tables import skips
 from nlpdemo.data.tables.labels import one_spelling
 from nlpdemo.data.tables.table import Table
+from nlpdemo.data.trees import read_trees
 from nlpdemo.errors import InputError
 from nlpdemo.text.language import LANGUAGES, detect_among
 from nlpdemo.topics.classification.protocol import POLAR
@@ -51,18 +53,38 @@ def treebanks(names: Sequence[str]) -> list[Splits[Sentence]]:
 
 
 def treebank_parts(name: str) -> dict[str, list[Sentence]]:
-    if (path := sources.locate(name, "treebank")) is None:
-        raise InputError("not_on_hub" if name in REGISTRY else "not_conllu", name=name)
-    return {split: read_conllu(file) for split, file in sources.split_files(path).items()}
+    return _local_parts(name, "treebank", read_conllu)
+
+
+def trees(names: Sequence[str]) -> list[Splits[Sentence]]:
+    read = {name: _local_parts(name, "trees", read_trees) for name in names}
+    return without_overlap([three_ways(name, parts, lambda _: "") for name, parts in read.items()])
+
+
+def segmented(names: Sequence[str]) -> list[Splits[Sentence]]:
+    """A source that has only a test split is only tested on, and none of it is trained on."""
+    read = {name: _local_parts(name, "segmented", read_segmented) for name in names}
+    tests = [
+        Splits(short_name(name), [], [], parts["test"])
+        for name, parts in read.items()
+        if list(parts) == ["test"]
+    ]
+    others = [name for name, parts in read.items() if list(parts) != ["test"]]
+    return without_overlap([three_ways(x, read[x], lambda _: "") for x in others] + tests)
+
+
+def _local_parts(name: str, kind: str, read: Callable[[Path], list[Row]]) -> dict[str, list[Row]]:
+    """For the kinds of data that are not read from the Hub."""
+    if (path := sources.locate(name, kind)) is None:
+        raise InputError("not_on_hub" if name in REGISTRY else f"not_{kind}_file", name=name)
+    return {split: read(file) for split, file in sources.split_files(path).items()}
 
 
 def sense_tagged(names: Sequence[str]) -> list[Splits[SenseTagged]]:
     """A source keeps its own splits and order. No held-out sentence of any is trained on."""
     sets = []
     for name in names:
-        if (path := sources.locate(name, "senses")) is None:
-            raise InputError("not_on_hub" if name in REGISTRY else "not_sense_tags", name=name)
-        parts = {split: read_sense_tags(file) for split, file in sources.split_files(path).items()}
+        parts = _local_parts(name, "senses", read_sense_tags)
         rows = ([x for x in parts.get(s, []) if x.targets] for s in ("train", "validation", "test"))
         sets.append(Splits(short_name(name), next(rows), next(rows), next(rows)))
     held_out = {mark for s in sets for row in s.validation + s.test for mark in row.marks}

@@ -17,13 +17,16 @@ SENTIMENT = {
 }
 NEWS_ENTITIES = {"en": ["conll2003"], "zh": ["msra-ner"]}  # all that the classic taggers learn from
 NAMES = {"en": "everyday-names-en", "zh": "everyday-names-zh"}
-COMPOSED = (*FRAGMENTS.values(), *NAMES.values())  # wholly from patterns, so never scored on
+# These are the project's own, and there only to fill gaps. No model is scored on them.
+COMPOSED = (*FRAGMENTS.values(), *NAMES.values(), "sample-grammar-zh")
 ENTITIES = {
     "en": ["conll2003", "wnut17", NAMES["en"]],
     "zh": ["msra-ner", "cluener2020", "weibo-ner", NAMES["zh"]],
 }
 SENSES = ["semcor", "wsd-unified"]  # the second has only validation and test
-TREEBANKS = {"en": ["ud-english-ewt"], "zh": ["ud-chinese-gsdsimp"]}
+TREEBANKS = {"en": ["ud-english-ewt"], "zh": ["ud-chinese-gsdsimp", "sample-grammar-zh"]}
+SEGMENTED = ["peoples-daily-1998", "sighan2005-pku"]  # the second has only test
+TREES = {"en": ["ptb-sample", "gum-trees"], "zh": ["sinica-sample"]}
 
 # Each source of word vectors, and how many times it is read. There is far less everyday text than
 # encyclopedia, and visitors ask about everyday words.

@@ -186,9 +186,9 @@ def _digest(args: argparse.Namespace) -> str:
 
 
 def _adapted_base(args: argparse.Namespace) -> str | None:
-    """The model that the result will need beside it, if it is going to be an adapter."""
-    is_bert = getattr(args, "model", "bert") == "bert" and hasattr(args, "method")
-    if not (is_bert and makes_adapter(args)):
+    """The model that the result will need beside it, unless it is going to be a whole one."""
+    is_bert = getattr(args, "model", "bert") == "bert" and hasattr(args, "base_model")
+    if not is_bert or (hasattr(args, "method") and not makes_adapter(args)):
         return None
     if args.base_model:
         return str(args.base_model)

@@ -3,7 +3,6 @@
 import json
 
 from nlpdemo.models.folder import Manifest
-from nlpdemo.sequence.classic import CLASSIC
 
 HERE = 'model_id = "."  # this folder'  # a push puts the repository's id in its place
 
@@ -43,6 +42,9 @@ print(api.{call})"""
 _CALLS = {
     "ner": 'entities("{}", model=model_id).entities',
     "pos": 'parts_of_speech("{}", model=model_id).tokens',
+    "segmenter": 'tokenize("{}", "neural", model=model_id).tokens',
+    "dependencies": 'parse("{}", model=model_id).conllu',
+    "constituents": 'constituents("{}", model=model_id).trees',
 }
 
 _SAVED = """from nlpdemo import api
@@ -82,7 +84,7 @@ def snippet(manifest: Manifest) -> str:
     if manifest.task == "senses":
         call = 'disambiguate("We sat on the bank.", "bank", model=model_id).senses[0].definition'
         return _TAGGER.format(here=HERE, call=call)
-    if manifest.task in _CALLS and manifest.architecture in CLASSIC:
+    if manifest.task in _CALLS and not library(manifest):
         call = _CALLS[manifest.task].format(_TEXTS["ner", manifest.language])
         return _TAGGER.format(here=HERE, call=call)
     own = _WRITER if manifest.task == "generation" else _OWN

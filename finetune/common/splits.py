@@ -90,7 +90,7 @@ def without_overlap(sets: list[Splits[Row]]) -> list[Splits[Row]]:
                 seen.add(key)
                 train.append(row)
         validation = [row for row in splits.validation if tested.isdisjoint(marks([row]))]
-        if not validation or not seen:
+        if not seen or (splits.validation and not validation):
             raise InputError("too_few_rows", name=splits.name)
         cleaned.append(replace(splits, train=train, validation=validation))
     return cleaned

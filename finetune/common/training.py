@@ -4,9 +4,9 @@ import argparse
 import math
 import os
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
@@ -17,11 +17,16 @@ from nlpdemo.models.batches import by_length
 
 IGNORED = -100  # a label that the loss passes over
 
+Item = TypeVar("Item", bound=Sized)  # an example, whose length is its tokens
+
 
 @dataclass(frozen=True)
 class Example:
     ids: list[int]
     label: int | list[int]  # one for the text, or one for each token
+
+    def __len__(self) -> int:
+        return len(self.ids)
 
 
 @dataclass(frozen=True)
@@ -32,12 +37,11 @@ class Schedule:
     checks: int  # how many times to validate and save a checkpoint
     batch_rows: int | None = None  # without a cap, short rows crowd into a few steps
     label_smoothing: float = 0.0
+    keeps_best: bool = True  # or else the last weights, whatever the validation loss
 
 
-def batches(
-    examples: Sequence[Example], tokens: int, rows: int | None = None
-) -> list[list[Example]]:
-    groups = by_length([len(example.ids) for example in examples], tokens, rows)
+def batches(examples: Sequence[Item], tokens: int, rows: int | None = None) -> list[list[Item]]:
+    groups = by_length(list(map(len, examples)), tokens, rows)
     return [[examples[i] for i in group] for group in groups]
 
 
@@ -80,11 +84,12 @@ def choose(lengths: Sequence[int], weights: Sequence[float], budget: float, seed
 
 def fit(
     model: torch.nn.Module,
-    train: list[Example],
-    validation: list[Example],
+    train: list[Item],
+    validation: list[Item],
     schedule: Schedule,
     args: argparse.Namespace,
     optimiser: torch.optim.Optimizer | None = None,
+    collate: Callable[[Any], dict[str, Any]] = collate,
 ) -> dict[str, Any]:
     """Train, leave the checkpoint of least validation loss in `model`, and report on the run."""
     random.Random(args.seed).shuffle(train)
@@ -107,7 +112,7 @@ def fit(
         eval_steps=interval,
         save_steps=interval,
         save_total_limit=3,  # the best, the last, and the one that is being written
-        load_best_model_at_end=True,
+        load_best_model_at_end=schedule.keeps_best,
         label_names=["labels"],
         prediction_loss_only=True,
         remove_unused_columns=False,
@@ -133,8 +138,7 @@ def fit(
     log = trainer.state.log_history
     return {
         "rows": len(train),
-        "tokens": sum(len(example.ids) for example in train),
+        "tokens": sum(map(len, train)),
         "training_loss": [[e["step"], round(e["loss"], 4)] for e in log if "loss" in e],
         "validation_loss": [[e["step"], round(e["eval_loss"], 4)] for e in log if "eval_loss" in e],
-        "best_step": trainer.state.best_global_step,
-    }
+    } | ({"best_step": trainer.state.best_global_step} if schedule.keeps_best else {})

@@ -59,7 +59,18 @@ CATALOG = {
             for language in ("en", "zh")
         ),
         Entry("pos-en", "CRF"),
-        Entry("pos-zh", "jieba"),  # its folder holds only our scores of it
+        Entry("pos-zh", "CRF"),
+        Entry("pos-jieba-zh", "jieba"),  # its folder holds only our scores of it
+        Entry("segmenter-zh", "BERT + BiLSTM"),
+        *(
+            Entry(key.format(language), name)
+            for key, name in {
+                "parser-bert-{}": "BERT + biaffine",
+                "parser-shift-reduce-{}": "Shift-reduce",
+                "constituents-{}": "BERT + spans",
+            }.items()
+            for language in ("en", "zh")
+        ),
         Entry("vectors-en", "Skip-gram + BERT + GPT-2"),
         Entry("vectors-zh", "Skip-gram + BERT"),
         Entry("glove-en", "GloVe"),

@@ -6,7 +6,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -24,7 +24,9 @@ T = TypeVar("T")
 Source = str | PathLike[str]
 
 ADAPTER_CONFIG = "adapter_config.json"  # peft's file, whose "revision" is the base's
-NEED_A_BASE = ("lora", "sense-vectors")  # the architectures whose folders are not a whole model
+ON_FROZEN_ENCODER = "frozen-encoder"
+# The architectures whose folders are not a whole model.
+NEED_A_BASE = ("lora", "sense-vectors", ON_FROZEN_ENCODER)
 BYTES_A_PARAMETER = 4  # every model runs in float32
 OVERHEAD = 2_000_000  # bytes that anything loaded is taken to need, as for a vocabulary
 
@@ -113,6 +115,19 @@ def manifest(entry: Entry) -> Manifest | None:
 def scores(entry: Entry) -> list[Score]:
     """Those in the model's own folder. Ours of the published models ship with the package."""
     return read_scores(SHIPPED / entry.key) if entry.key in CATALOG else load(entry, read_scores)
+
+
+@dataclass(frozen=True)
+class Description:
+    name: str
+    scores: list[Score]
+    replaced: bool  # by the operator
+
+
+def describe(task: Task, model: str, language: str) -> Description:
+    """For a page to say which model it has used, and how good that is."""
+    entry = find(task, model, language)
+    return Description(entry.name, scores(entry), is_replaced(task.catalog_key(model, language)))
 
 
 def model_for(task: Task, entry: Entry) -> Any:

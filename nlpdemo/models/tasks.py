@@ -84,7 +84,8 @@ TAG_ENTITIES = Task(
 TAG_POS = Task(
     name="pos",
     key="pos-{language}",
-    models=("default",),
+    models=("crf", "jieba"),
+    own_keys={"jieba": "pos-jieba-{language}"},
     protocol="nlpdemo.sequence.protocol:SentenceModel",
     loader="nlpdemo.topics.tagging.pos:load_pos_model",
     description={
@@ -95,6 +96,51 @@ TAG_POS = Task(
     metric="accuracy",
     hub_tag="token-classification",
     limits="It sees two words to each side, and no sentence structure.",
+)
+SEGMENT = Task(
+    name="segmenter",
+    key="segmenter-{language}",
+    models=("neural",),
+    protocol="nlpdemo.sequence.neural:NeuralModel",
+    loader="nlpdemo.topics.tokenization.segmenter:load_segmenter",
+    description={
+        "en": "a word segmenter from finetune.segmenter",
+        "zh": "用 finetune.segmenter 训练的分词模型",
+    },
+    title="word segmenter",
+    metric="word F1",
+    hub_tag="token-classification",
+    limits="Standards differ on what a word is, and it follows that of its data.",
+)
+PARSE = Task(
+    name="dependencies",
+    key="parser-{model}-{language}",
+    models=("bert", "shift-reduce"),
+    protocol="nlpdemo.topics.parsing.dependencies:Parser",
+    loader="nlpdemo.topics.parsing.dependencies:load_parser",
+    description={
+        "en": "a dependency parser from finetune.dependencies",
+        "zh": "用 finetune.dependencies 训练的依存句法分析模型",
+    },
+    title="dependency parser",
+    metric="LAS",
+    hub_tag="token-classification",
+    limits="Any text gets a tree, even if it is no sentence, and no two arcs ever cross.",
+)
+CONSTITUENTS = Task(
+    name="constituents",
+    key="constituents-{language}",
+    models=("bert",),
+    protocol="nlpdemo.sequence.neural:NeuralModel",
+    loader="nlpdemo.topics.parsing.constituents:load_parser",
+    description={
+        "en": "a phrase-structure parser from finetune.constituents",
+        "zh": "用 finetune.constituents 训练的短语结构分析模型",
+    },
+    title="phrase-structure parser",
+    metric="labelled F1",
+    hub_tag="token-classification",
+    limits="Any text gets one tree, even if it is no sentence or has several readings.",
 )
 GENERATE = Task(
     name="generation",

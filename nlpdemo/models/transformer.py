@@ -65,6 +65,10 @@ class Transformer:
     def window(self) -> int:
         return window(self.config)
 
+    @property
+    def sample(self) -> list[int]:
+        return _sample(self.tokenizer, self.config)
+
     def encode(self, text: str) -> Encoding:
         return self.tokenizer.encode(text, add_special_tokens=False)
 
@@ -179,13 +183,21 @@ def load_transformer(folder: Path, task: Task, plain: bool = False) -> Transform
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # a typed "[SEP]" is text, not a control token
     special = {name: getattr(wrapper, f"{name}_token_id") for name in _SPECIAL}
-    sample = tokenizer.encode(_SAMPLE).ids[: window(network.config)]
+    sample = _sample(tokenizer, network.config)
     if left_to_right:
         network.use_vocabulary(own := read_vocabulary(folder), tokenizer.get_vocab())
         sample, shared = list(range(min(len(own), 32))), 0  # the fast engine packs its own copy
-    engine: Engine = PlainEngine(network.eval())
-    if not (plain or settings.float32()):
-        from nlpdemo.models.engines.fast import fastest
-
-        engine = fastest(network, sample)
+    engine = PlainEngine(network.eval()) if plain else best_engine(network.eval(), sample)
     return Transformer(engine, network.config, network.num_parameters(), tokenizer, special, shared)
+
+
+def best_engine(network: Any, sample: Tokens) -> Engine:
+    if settings.float32():
+        return PlainEngine(network)
+    from nlpdemo.models.engines.fast import fastest
+
+    return fastest(network, sample)
+
+
+def _sample(tokenizer: Tokenizer, config: Any) -> list[int]:
+    return list(tokenizer.encode(_SAMPLE).ids[: window(config)])

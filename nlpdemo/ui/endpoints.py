@@ -17,13 +17,14 @@ from nlpdemo.topics.attention import reading
 from nlpdemo.topics.attention.heads import Attention
 from nlpdemo.topics.generation import loading
 from nlpdemo.topics.senses import disambiguation
+from nlpdemo.topics.tagging import pos
 from nlpdemo.topics.tfidf.weighting import TfIdf
 
 DENSE_CELLS = 1_000_000
 
 # Each function, with the only values that a visitor may give as `model`: never a path or an id.
 ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
-    api.tokenize: (),
+    api.tokenize: tasks.SEGMENT.models,
     api.tfidf: (),
     api.similarity: tasks.EMBED.models,
     api.neighbors: tasks.EMBED.models,
@@ -32,7 +33,9 @@ ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
     api.disambiguate: disambiguation.METHODS,
     api.sentiment: tasks.CLASSIFY.models,
     api.entities: tasks.TAG_ENTITIES.models,
-    api.parts_of_speech: tasks.TAG_POS.models,
+    api.parts_of_speech: pos.CHOICES,
+    api.parse: tasks.PARSE.models,
+    api.constituents: tasks.CONSTITUENTS.models,
     api.generate: loading.CHOICES,
     api.next_tokens: loading.CHOICES,
     api.surprise: loading.CHOICES,

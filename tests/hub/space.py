@@ -31,6 +31,8 @@ CALLS = {
     "/sentiment": ["房间很干净，我非常满意。"],
     "/entities": ["张三在北京大学读书。"],
     "/parts_of_speech": ["我爱北京。"],
+    "/parse": ["我爱北京。"],
+    "/constituents": ["The cat sat."],
     "/generate": ["Once", "gpt2", 5],
     "/next_tokens": ["The library opens at"],
     "/surprise": ["房间很干净。", "ngram"],

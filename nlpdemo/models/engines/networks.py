@@ -15,7 +15,12 @@ def is_known(network: Any) -> bool:
     config = network.config
     kind = type(network).__name__.removeprefix("Distil")
     known = ("BertForSequenceClassification", "BertForTokenClassification", "GPT2LMHeadModel")
-    return (kind in known or is_causal_bert(network)) and _activation(config) in _ACTIVATIONS
+    has_graph = kind in known or is_causal_bert(network) or _is_frozen_bert(network)
+    return has_graph and _activation(config) in _ACTIVATIONS
+
+
+def _is_frozen_bert(network: Any) -> bool:
+    return type(network).__name__ == "HiddenStates" and network.config.model_type == "bert"
 
 
 def is_causal_bert(network: Any) -> bool:
@@ -43,6 +48,7 @@ def encoder(graph: Graph, network: Any) -> list[str]:
     flat = np.array([-1, config.hidden_size])
     classifies = type(network).__name__.endswith("SequenceClassification")
     blocks = (base.encoder if hasattr(base, "encoder") else base.transformer).layer
+    states = [x]
     for block in blocks:
         *projections, merge, widen, narrow = _linear_maps(block)
         first_norm, second_norm = _parts(block, torch.nn.LayerNorm)
@@ -59,6 +65,10 @@ def encoder(graph: Graph, network: Any) -> list[str]:
         wide = _activate(graph, _columns(graph, x, widen), config)
         narrowed = graph.op("Transpose", _columns(graph, wide, narrow, given_rows=False))
         x = _norm(graph, graph.op("Add", x, narrowed), second_norm)
+        states.append(x)
+    if _is_frozen_bert(network):
+        chosen = graph.op("Concat", *(states[layer] for layer in network.layers), axis=1)
+        return [graph.op("Reshape", chosen, by_row)]
     if not classifies:
         return [graph.op("Reshape", _linear(graph, x, network.classifier), by_row)]
     distilled = hasattr(network, "pre_classifier")

@@ -52,7 +52,7 @@ def disambiguate(
     senses = lexicon.senses(word := word.strip())
     target = locate(lexicon, text, word, start)
     context = surroundings(text, target)
-    inside = Span(target.text, target.start - context.start, target.end - context.start)
+    inside = target.shifted(-context.start)
     name = str(model)
     if model in ("first", "lesk"):
         senses = senses if language == "zh" else _as_tagged(senses, context.text, inside)
@@ -86,12 +86,12 @@ def locate(lexicon: Lexicon, text: str, word: str, start: int | None) -> Span:
     """Its first occurrence from `start` on: as it is spelt, or else in another form."""
     start = limits.check_integer("start", start or 0, 0, len(text))
     rest = Span(text[start:], start, len(text))
+    spelt = (at := find_word(word, rest.text)) and at.shifted(start)
     if HAN.search(word):  # a word of its own goes before a part of a longer one
-        found = next((x for x in words_in(rest) if spelling(x.text) == spelling(word)), None)
-        found = found or _shifted(find_word(word, rest.text), start)
+        found = next((x for x in words_in(rest) if spelling(x.text) == spelling(word)), spelt)
     else:
         forms = (x for x in words_in(rest) if spelling(word) in lexicon.forms(spelling(x.text)))
-        found = _shifted(find_word(word, rest.text), start) or next(forms, None)
+        found = spelt or next(forms, None)
     if found is None:
         raise InputError("word_not_in_text", word=word)
     return found
@@ -108,16 +108,12 @@ def surroundings(text: str, word: Span) -> Span:
 
 def words_in(part: Span) -> list[Span]:
     """With offsets into the whole text."""
-    return [Span(x.text, x.start + part.start, x.end + part.start) for x in segment(part.text)]
-
-
-def _shifted(word: Span | None, by: int) -> Span | None:
-    return word and Span(word.text, word.start + by, word.end + by)
+    return [x.shifted(part.start) for x in segment(part.text)]
 
 
 def _as_tagged(senses: list[Sense], text: str, word: Span) -> list[Sense]:
     """The senses with the tagger's part of speech, if any has it. A past "saw" is "see" first."""
-    tokens = parts_of_speech(text, "default", "en").tokens
+    tokens = parts_of_speech(text, "crf", "en").tokens
     tag = next((x.fine_tag for x in tokens if (x.start, x.end) == (word.start, word.end)), "")
     fitting = [sense for sense in senses if sense.pos == _CLASSES.get(tag[:2])] or senses
     return sorted(fitting, key=lambda x: (x.lemma == spelling(word.text)) == (tag in _INFLECTED))

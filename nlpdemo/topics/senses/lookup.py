@@ -44,7 +44,6 @@ class Sense(Concept):
     lemma: str  # the word that has this sense, in its dictionary form
     rank: int  # among that lemma's senses with this part of speech, from 1
     pos: str  # "noun", "verb", "adjective" or "adverb"
-    category: str  # such as "noun.food"
     keys: tuple[str, ...]  # a WordNet 3.0 sense key for each English lemma, the word's own first
     lemmas: tuple[str, ...]  # in both languages
     examples: tuple[str, ...]
@@ -76,7 +75,7 @@ class Lexicon:
     def __init__(self, given: str, language: str) -> None:
         from nlpdemo.topics.senses import wordnet  # NLTK takes a second to import
 
-        self.language, self._script = language, Script(given)
+        self._script = Script(given)
         self.chinese, self.english = wordnet.chinese(needed=language == "zh"), wordnet.english()
         self.lock, self._parts_of_speech = wordnet.lock, wordnet.PARTS_OF_SPEECH
 
@@ -130,7 +129,6 @@ class Lexicon:
                 lemma=self._script.word(lemma.replace("_", " ")),
                 rank=rank,
                 pos=self._parts_of_speech[synset.pos()],
-                category=synset.lexname(),
                 keys=tuple(x.key() for x in lemmas),
                 lemmas=concept.english + concept.chinese,
                 examples=self._shown(synset.examples(), synset),

@@ -1,4 +1,4 @@
-"""Four ways to cut one text: characters, words, WordPiece and byte-level BPE."""
+"""Ways to cut one text: characters, words by rule or by a network, WordPiece and byte-level BPE."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,8 +16,9 @@ from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.patterns import HAN
 from nlpdemo.text.segmentation import MODES, split_words
 from nlpdemo.text.spans import Span, characters
+from nlpdemo.topics.tokenization.segmenter import segment
 
-TOKENIZERS = ("char", "word", "wordpiece", "bpe")
+TOKENIZERS = ("char", "word", "wordpiece", "bpe", "neural")
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,11 @@ def by_word(
     clean = normalise(text)
     words = split_words(clean.text, mode, hmm, check_dictionary(dictionary))
     return Tokenization([clean.restore(_as_token(word)) for word in words])
+
+
+def by_segmenter(text: str, model: store.Source = "neural") -> Tokenization:
+    """As in `by_word`, a word's piece is its normalised spelling."""
+    return Tokenization([Token(x.text, x.start, x.end, x.spelling) for x in segment(text, model)])
 
 
 def check_dictionary(dictionary: Sequence[str]) -> list[str]:

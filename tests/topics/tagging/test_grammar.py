@@ -19,24 +19,33 @@ from nlpdemo.ui.core.strings import catalogue
 from tests.strategies import awkward_text
 
 
-def tagged(text):
-    return " ".join(f"{x.text}/{x.tag}/{x.fine_tag}" for x in api.parts_of_speech(text).tokens)
+def tagged(text, model):
+    words = api.parts_of_speech(text, model=model).tokens
+    return " ".join(f"{x.text}/{x.tag}/{x.fine_tag}" for x in words)
 
 
-def test_english_has_universal_and_penn_tags():
-    assert tagged("She didn't book Ann's rooms.") == (
+@pytest.mark.parametrize("model", ["bert", "crf"])
+def test_english_has_universal_and_penn_tags(model):
+    assert tagged("She didn't book Ann's rooms.", model) == (
         "She/PRON/PRP did/AUX/VBD n't/PART/RB book/VERB/VB Ann/PROPN/NNP 's/PART/POS "
         "rooms/NOUN/NNS ./PUNCT/."
     )
 
 
-def test_chinese_in_an_english_sentence_is_a_foreign_word():
-    assert " 北京烤鸭/X/FW " in tagged("I love 北京烤鸭 very much and so do you.")
+@pytest.mark.parametrize("model", ["bert", "crf"])
+def test_chinese_in_an_english_sentence_is_a_foreign_word(model):
+    assert " 北京烤鸭/X/FW " in tagged("I love 北京烤鸭 very much and so do you.", model)
+
+
+@pytest.mark.parametrize("model", ["bert", "crf"])
+@pytest.mark.parametrize("text", ["I love it 😀", "我很喜欢😀"])
+def test_an_emoji_is_a_symbol(model, text):
+    assert tagged(text, model).endswith(" 😀/SYM/SYM")
 
 
 def test_chinese_has_jiebas_own_tags_and_their_universal_ones():
     text = "他在北京买了三个苹果。"
-    found = api.parts_of_speech(text).tokens
+    found = api.parts_of_speech(text, model="jieba").tokens
     assert [(x.text, x.fine_tag) for x in found] == [tuple(x) for x in jieba.posseg.cut(text)]
     assert [x.tag for x in found] == "PRON ADP PROPN VERB AUX NUM NOUN PUNCT".split()
 
@@ -51,10 +60,10 @@ def test_words_are_cut_as_the_treebank_cuts_them_and_stay_so(spaced):
         assert [word.text for word in treebank_words(text)] == wanted.split()
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize(("language", "model"), [("en", "crf"), ("zh", "crf"), ("zh", "jieba")])
 @given(text=awkward_text)
-def test_any_text_is_sliced_in_order(language, text):
-    tokens = api.parts_of_speech(text := f"a {text}", language).tokens
+def test_any_text_is_sliced_in_order(language, model, text):
+    tokens = api.parts_of_speech(text := f"a {text}", language, model).tokens
     assert all(x.text == text[x.start : x.end] and x.tag in UNIVERSAL for x in tokens)
     assert all(a.end <= b.start for a, b in pairwise(tokens))
 
