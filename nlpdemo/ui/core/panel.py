@@ -71,6 +71,16 @@ class Panel:
         self.switch, self.own_texts = name, own_texts
         self.segments(name, list(self.views), runs=not own_texts)
 
+    def views_and_inputs(self, **segments: Sequence[str]) -> None:
+        """The row of views and of any other choices, then the view's inputs and the button."""
+        with gr.Row(elem_classes="toolbar"):
+            self.view_switch()
+            for name, choices in segments.items():
+                self.segments(name, choices)
+        with gr.Row(elem_classes="ask"):
+            self.own_controls()
+            self.button("run")
+
     def own_controls(self) -> None:
         """The place for the fields that only one view has."""
         for view in self.views.values():
@@ -130,9 +140,9 @@ class Panel:
         """A row of choices with no label, for a toolbar."""
         self.field(gr.Radio, name, choices, container=False, elem_classes="segments", **options)
 
-    def stepper(self, name: str, last: int, value: int, first: int = 0) -> None:
+    def stepper(self, name: str, last: int, value: float, first: float = 0, by: float = 1) -> None:
         """A slim slider, for moving through the steps of an algorithm."""
-        options: dict[str, Any] = {"minimum": first, "maximum": last, "step": 1, "value": value}
+        options: dict[str, Any] = {"minimum": first, "maximum": last, "step": by, "value": value}
         self.field(gr.Slider, name, buttons=[], elem_classes="stepper", **options)
 
     def language_field(self) -> None:
@@ -151,8 +161,13 @@ class Panel:
         options: dict[str, Any] = {"scale": 0, "min_width": 100, "elem_id": f"{self.tab}-{name}"}
         return self.page.add(gr.UploadButton, f"{strings or self.tab}.{name}", **options)
 
-    def examples(self) -> None:
-        """The row of examples, and under it the place for errors and progress."""
+    def examples(self, by_view: bool = False) -> None:
+        """The row of examples, and under it the place for errors and progress.
+
+        `by_view` shows only those of the chosen view.
+        """
+        for view in self.views if by_view else ():
+            self.visibility.restrict_selector(f'[data-view="{view}"]', {str(self.switch): [view]})
         self.frame["example_row"] = self.page.add_html(
             "examples",
             {"examples": examples(self.tab)},
@@ -177,9 +192,10 @@ class Panel:
                 elem_id=f"{self.tab}-stop",
             )
 
-    def output(self, name: str, pickable: bool = True) -> None:
+    def output(self, name: str, pickable: bool = True, runs: Sequence[str] = ()) -> None:
+        """`runs` names any scripts of the tab's own that this output needs."""
         self.pickable += [name] if pickable else []
-        self.outputs[name] = self._html(name, scripts("pick"))
+        self.outputs[name] = self._html(name, scripts("pick", *runs))
 
     def plot(self, name: str) -> None:
         self.outputs[name] = gr.Plot(show_label=False, elem_id=f"{self.tab}-{name}")

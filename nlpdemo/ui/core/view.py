@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from dataclasses import fields as dataclass_fields
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ from nlpdemo.ui.core.page import Fields, TabState
 from nlpdemo.ui.core.strings import Strings
 
 Kept = TypeVar("Kept")
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,12 @@ class Context:
             picked if isinstance(picked, int) and 0 <= picked < count else otherwise
         )
         return self.placed[name]
+
+    def page_of(self, items: Sequence[Item], size: int) -> tuple[Sequence[Item], int, int]:
+        """The items on the page that was turned to, that page's index, and how many there are."""
+        starts = range(0, len(items), size)
+        place = self.place("sentence", len(starts))
+        return items[starts[place] :][:size], place, len(starts)
 
     def span_in(self, text: str) -> tuple[int, int] | None:
         """Where the part of the text that was clicked starts and ends, if one was."""

@@ -15,11 +15,16 @@ class Visibility:
     def __init__(self, tab: str) -> None:
         self.tab = tab
         self.conditions: list[Condition] = []
+        self._selected: list[tuple[Condition, str]] = []
 
     def restrict(self, block: Any, condition: Condition) -> None:
         if condition not in self.conditions:
             self.conditions.append(condition)
         block.elem_classes = [*(block.elem_classes or []), self._class_of(condition)]
+
+    def restrict_selector(self, selector: str, condition: Condition) -> None:
+        """For a part of the HTML that a component draws."""
+        self._selected.append((condition, selector))
 
     def restrict_to_views(
         self, block: Any, switch: str, users: Callable[[Any], set[str]], every: set[str]
@@ -38,15 +43,14 @@ class Visibility:
 
     def css(self) -> str:
         rules = []
-        for condition in self.conditions:
+        blocks = [(condition, f".{self._class_of(condition)}") for condition in self.conditions]
+        for condition, selector in blocks + self._selected:
             unmet = "".join(
                 f":not(:has(#{self.tab}-{name} input{_state(value)}))"
                 for name, values in condition.items()
                 for value in values
             )
-            rules.append(
-                f"#tab-{self.tab}{unmet} .{self._class_of(condition)} {{ display: none; }}"
-            )
+            rules.append(f"#tab-{self.tab}{unmet} {selector} {{ display: none; }}")
         return "\n".join(rules)
 
     def _class_of(self, condition: Condition) -> str:

@@ -8,12 +8,7 @@ from nlpdemo.ui.core.wiring import Wiring
 
 
 def build(panel: Panel) -> Wiring:
-    with gr.Row(elem_classes="toolbar"):
-        panel.view_switch()
-        panel.segments("model", reading.ARCHITECTURES)
-    with gr.Row(elem_classes="ask"):
-        panel.own_controls()
-        panel.button("run")
+    panel.views_and_inputs(model=reading.ARCHITECTURES)
     panel.examples()
     with gr.Row():
         with gr.Column(scale=3, min_width=300):

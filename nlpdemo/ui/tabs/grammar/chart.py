@@ -30,4 +30,4 @@ def show(form: Form, context: Context) -> Iterator[Update]:
     yield {"chart": context.t.render("cky", start=grammar.start, **shown)}
 
 
-VIEW = View("cky", 2, Form, show, ["chart"], controls)
+VIEW = View("cky", 6, Form, show, ["chart"], controls)

@@ -1,47 +1,36 @@
-"""Tags over the words, and the phrases that the rules find."""
+"""The phrases that the visitor's rules find, over the words' tags."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlpdemo import api
-from nlpdemo.models import store
-from nlpdemo.models.tasks import TAG_POS
 from nlpdemo.topics.tagging import pos
 from nlpdemo.topics.tagging.chunking import chunk, read_grammar
+from nlpdemo.ui.core.cache import cached
 from nlpdemo.ui.core.jobs import Update
-from nlpdemo.ui.core.panel import Panel, text_language
 from nlpdemo.ui.core.view import Context, View
+from nlpdemo.ui.tabs.grammar import inputs
 
 SHOWN_WORDS = 300
 
 
 @dataclass(frozen=True)
-class Form:
-    text: str
+class Form(inputs.Form):
     rules: str
-    language: str
-
-
-def controls(panel: Panel) -> None:
-    panel.bare_text("text", lines=2, max_lines=4)
+    tagger: str
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:
-    result = api.parts_of_speech(form.text, text_language(form.language))
+    model = "bert" if form.tagger == "neural" else pos.CLASSIC
+    result = cached(api.parts_of_speech, form.text, form.chosen_language, model)
     words = result.tokens[:SHOWN_WORDS]
     rules = read_grammar(form.rules, {*pos.KNOWN_TAGS, *(word.fine_tag for word in words)})
-    entry = store.find(TAG_POS, "default", result.language)
-    shown = {"result": result, "words": words, "most": SHOWN_WORDS}
     yield {
         "result": context.t.render(
-            "tree",
-            trees=chunk(words, rules),
-            scores=store.scores(entry),
-            replaced=store.is_replaced(TAG_POS.catalog_key("default", result.language)),
-            **shown,
+            "tree", trees=chunk(words, rules), result=result, most=SHOWN_WORDS
         ),
-        "legend": context.t.render("tag_legend", **shown),
+        "legend": context.t.render("tag_legend", words=words, language=result.language),
     }
 
 
-VIEW = View("phrases", 1, Form, show, ["result", "legend"], controls)
+VIEW = View("phrases", 5, Form, show, ["result", "legend"])

@@ -8,7 +8,6 @@ from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.traditional import Script
 from nlpdemo.topics.tokenization import pipeline
 from nlpdemo.topics.tokenization.tokenizers import (
-    TOKENIZERS,
     Tokenization,
     group_bytes,
 )
@@ -39,10 +38,10 @@ def show(form: Form, context: Context) -> Iterator[Update]:
         return context.t.render("tokens", form=form, results=results, groups=groups, **shown)
 
     # The first two need no download, so they show even if the others' vocabularies cannot come.
-    results = {name: cut(name) for name in TOKENIZERS[:2]}
+    results = {name: cut(name) for name in ("char", "word")}
     shown = {"most": SHOWN, "spelt": Script(form.text).word}
     yield {"chips": chips()}
-    results |= {name: cut(name) for name in TOKENIZERS[2:]}
+    results |= {name: cut(name) for name in ("wordpiece", "bpe")}
     yield {"chips": chips()}
     words = results["word"] if form.mode == "precise" else cut("word", "precise")
     stages = pipeline.preprocess([w.piece for w in words.tokens], form.steps, form.drop_negations)
