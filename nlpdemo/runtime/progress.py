@@ -1,8 +1,9 @@
 """Slow work says how far it has come. Whoever listens may stop it, by raising."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -26,6 +27,17 @@ _outermost: ContextVar[Progress | None] = ContextVar("outermost", default=None)
 def report(progress: Progress) -> None:
     if listen := listener.get():
         listen(progress)
+
+
+@contextmanager
+def reported_as(stage: str) -> Iterator[None]:
+    """The listener hears this stage, whichever the work inside reports."""
+    listen = listener.get()
+    token = listener.set(listen and (lambda progress: listen(replace(progress, stage=stage))))
+    try:
+        yield
+    finally:
+        listener.reset(token)
 
 
 def track(items: Sequence[T], stage: str) -> Iterable[T]:

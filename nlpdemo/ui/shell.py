@@ -21,7 +21,7 @@ from nlpdemo.ui.page_load import PageLoad
 # The page in reading order. Each tab is the folder of that name in tabs/.
 CHAPTERS = {
     "words": ["tokens", "tfidf", "vectors", "senses"],
-    "classifying": ["sentiment", "train"],
+    "classifying": ["sentiment", "train", "networks"],
     "structure": ["entities", "grammar"],
     "generating": ["generation", "attention"],
 }

@@ -1,7 +1,6 @@
 import re
 import threading
 import time
-from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -21,17 +20,20 @@ MAIN_RESULT = {
     "sentiment": "verdicts",
     "entities": "result",
     "generation": "bars",
-    "grammar": "result",
+    "grammar": "arcs",
+    "networks": "descent",
     "attention": "result",
     "train": "result",
 }
+LONG_RESULTS = ("grammar", "networks")  # their working follows the first card
 
 
 @pytest.mark.parametrize("locale", ["en-US", "zh-CN"])
 def test_each_tab_opens_with_a_result_that_fits_a_projector(visit, locale):
     visitor = visit(locale=locale)
     for tab in TABS:
-        result = visitor.open(tab)[MAIN_RESULT[tab]].bounding_box()
+        result = visitor.open(tab)[MAIN_RESULT[tab]]
+        result = (result.locator(".card").first if tab in LONG_RESULTS else result).bounding_box()
         assert result["height"] > 100 and result["y"] + result["height"] <= 720, tab
         expect(visitor["notice"]).to_be_hidden()
 
@@ -277,7 +279,8 @@ def test_a_click_shows_the_crfs_reasons_and_a_faulty_grammar_keeps_its_text(visi
     visitor.switch_to("中文")
     expect(visitor["result"]).to_contain_text("最优路径还定不下来")
     visitor.switch_to("English")
-    visitor.open("grammar").unfold()
+    visitor.open("grammar").click("Phrases by rule")
+    visitor.settle().unfold()
     visitor.run(rules="THING: <NOUN")
     expect(visitor["notice"]).to_contain_text("Line 1 of the grammar")
     expect(visitor.box("rules")).to_have_value("THING: <NOUN")
@@ -285,23 +288,9 @@ def test_a_click_shows_the_crfs_reasons_and_a_faulty_grammar_keeps_its_text(visi
     expect(visitor["result"].locator(".phrase")).to_have_text(["S", "THING", "THING"])
 
 
-@pytest.mark.parametrize("width", [390, 1280])
-def test_a_tree_too_wide_for_the_screen_is_whole_with_its_words_in_order(visit, width):
-    visitor = visit("grammar", width=width)
-    visitor.run(text="The old man with a dog saw " + "a cat and " * 6 + "a bird in the garden.")
-    expect(visitor["result"]).to_contain_text("garden")
-    boxes = (
-        visitor["result"]
-        .locator(".leaf")
-        .evaluate_all("leaves => leaves.map(x => x.getBoundingClientRect().toJSON())")
-    )
-    assert all(a["bottom"] <= b["top"] + 1 for a, b in pairwise(boxes))
-    assert min(x["left"] for x in boxes) > 0 and max(x["right"] for x in boxes) < width
-
-
 def test_cky_fills_a_cell_at_a_time_and_follows_an_edited_grammar(visit):
     visitor = visit("grammar")
-    visitor.click("Who has the telescope?")
+    visitor.click("CKY, cell by cell")
     expect(visitor["chart"].locator(".tree")).to_have_count(2)
     visitor.settle().click("From the start")
     expect(visitor["chart"].locator(".chart > button")).to_have_count(1)

@@ -13,7 +13,7 @@ def client(url):
 
 def test_only_the_public_functions_are_listed(client):
     names = "tokenize tfidf similarity neighbors analogy sentiment entities generate next_tokens"
-    names += " surprise fill_mask attention parts_of_speech senses disambiguate"
+    names += " surprise fill_mask attention parts_of_speech senses disambiguate parse constituents"
     assert set(client.view_api(return_format="dict")["named_endpoints"]) == {
         f"/{n}" for n in names.split()
     }
@@ -46,6 +46,9 @@ def test_each_endpoint_answers_as_its_function_does(client):
     assert call("fill_mask", "中国的首都是[MASK]京。")["candidates"][0]["text"] == "北"
     assert call("entities", "She lives in Oslo.", "crf")["entities"][0]["label"] == "LOC"
     assert [t["tag"] for t in call("parts_of_speech", "She sang")["tokens"]] == ["PRON", "VERB"]
+    assert call("parse", "She sang", "shift-reduce")["conllu"] == api.parse("She sang").conllu
+    assert call("constituents", "She sang")["trees"] == api.constituents("She sang").trees
+    assert len(call("tokenize", "我爱北京", "neural")["tokens"]) == 3
     assert call("senses", "dog")["senses"][0]["keys"][0] == "dog%1:05:00::"
     chosen = call("disambiguate", "I put money in the bank.", "bank", "lesk")["senses"][0]
     assert chosen["overlaps"][0]["in_text"]["text"] == "money"

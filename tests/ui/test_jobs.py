@@ -110,10 +110,10 @@ def test_visitors_who_click_together_each_get_their_own_result(url):
 
 def test_work_ends_when_its_visitor_leaves_in_mid_stream(url, monkeypatch):
     begun, ended = threading.Event(), threading.Event()
-    monkeypatch.setattr(api, "parts_of_speech", lambda *_: begun.set() or list(endless(ended)))
+    monkeypatch.setattr(api, "parse", lambda *_: begun.set() or list(endless(ended)))
 
     async def scene(visitors):
-        async for _ in visitors[0].frames("grammar", {}):
+        async for _ in visitors[0].frames("grammar", {"text": "Nobody has asked this."}):
             if begun.is_set():
                 break
 
@@ -132,7 +132,7 @@ def test_a_server_short_of_room_says_so_and_the_other_tabs_work(url, monkeypatch
     async def scene(visitors):
         return [await visitors[0].press(tab, {}) for tab in ("grammar", "tfidf")]
 
-    monkeypatch.setattr(api, "parts_of_speech", fail)
+    monkeypatch.setattr(api, "parse", fail)
     failed, other = with_visitors(url, 1, scene)
     assert message in failed and "0.4698" in other
 

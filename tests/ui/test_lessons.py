@@ -10,7 +10,7 @@ from nlpdemo.ui.classroom import lessons
 from nlpdemo.ui.shell import TABS
 
 LESSONS = lessons.read_all(TABS)
-STEPS = {f"{x.tab}-{i}": (x.tab, step) for x in LESSONS for i, step in enumerate(x.steps, 1)}
+STEPS = {f"{x.file[:-5]}-{i}": (x.tab, step) for x in LESSONS for i, step in enumerate(x.steps, 1)}
 OWN = """tab = "tokens"
 title = "我的课"
 [[steps]]
@@ -25,7 +25,7 @@ def squeezed(text):
 
 
 def test_each_tab_has_a_lesson_of_the_right_shape_in_both_languages():
-    assert sorted(lesson.tab for lesson in LESSONS) == sorted(TABS)
+    assert {lesson.tab for lesson in LESSONS} == set(TABS)
     for lesson in LESSONS:
         assert 3 <= len(lesson.steps) <= 5 and len(lesson.exercises) == 2
         texts = [x for step in lesson.steps for x in (step.predict, step.explain)]

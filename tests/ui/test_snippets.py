@@ -48,12 +48,17 @@ CLICKED = [
     ("senses", {"view": "context", "text": "The bank by the bank."}, [{"start": 16, "end": 20}]),
     ("senses", {"view": "context"}, [{"start": 36, "end": 41}]),
     ("grammar", {"view": "cky"}, [{"filled": 9}, {"filled": 9, "cell": 1}]),
+    ("grammar", {"text": "Hi. I saw a man with a hat."}, [{"sentence": 1, "word": 1}]),
+    ("grammar", {"view": "shift_reduce"}, [{"step": 9}]),
+    ("networks", {}, [{"step": 31, "word": 1, "text": 2}]),
+    ("networks", {"view": "gates"}, [{"rank": 3, "token": 1}]),
+    ("networks", {"view": "convolution"}, [{"filter": 0, "token": 1}]),
     ("sentiment", {"read_as": "lines", "text": "A fine film.\nA dull book."}, [{"line": 1}]),
 ]
 OTHERS = [
     ("vectors", {"own": True, "question": "neighbors", "word": "cat", "epoch": 2}, []),
     ("vectors", {"question": "learn", "epoch": 0}, []),
-    ("grammar", {"text": "I saw a cat.", "rules": "THING: <DT> <NN>"}, []),
+    ("grammar", {"view": "phrases", "text": "I saw a cat.", "rules": "THING: <DT> <NN>"}, []),
 ]
 CASES = EXAMPLES + CLICKED + OTHERS
 

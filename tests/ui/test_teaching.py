@@ -125,7 +125,9 @@ BOXES = [
     ("entities", "CRF features", "text", "result"),
     ("generation", None, "prompt", "story"),
     ("generation", "Surprise", "prompt", "wide"),
-    ("grammar", None, "text", "result"),
+    ("grammar", None, "text", "arcs"),
+    ("grammar", "Phrases by rule", "text", "result"),
+    ("networks", "Inside an LSTM", "text", "cell"),
     ("attention", "Fill the mask", "masked", "result"),
 ]
 WHOLE = {"summary": MARKUP[:60], "story": TYPED}  # the others cut it into tokens
@@ -147,7 +149,7 @@ def test_awkward_text_shows_as_typed_and_never_becomes_markup(visit):
     expect(visitor["working"]).to_contain_text("<s> __init__ a*b*c </s> {{7*7}}")
     quoted = {"tokens": "dictionary", "vectors": "b", "grammar": "rules"}
     for tab, box in quoted.items():
-        visitor.open(tab)["example-row"].locator("button").first.click()
+        visitor.open(tab)["example-row"].locator("button:visible").first.click()
         if not visitor.settle().box(box).is_visible():
             visitor.unfold()
         visitor.run(**{box: "a:<s>{{7}}"})

@@ -14,6 +14,7 @@ from nlpdemo.errors import InputError
 from nlpdemo.models.catalog import SHIPPED
 from nlpdemo.models.folder import read_scores, write_scores
 from nlpdemo.topics.attention import reading
+from nlpdemo.topics.networks.convolution import convolve
 from nlpdemo.ui.core.examples import examples
 from nlpdemo.ui.core.filters import number, percent, visible
 from nlpdemo.ui.core.page import TabState
@@ -42,11 +43,21 @@ def test_the_examples_of_failure_do_fail(draw):
     opposites = failure("vectors")
     assert opposites["second"] in [w.word for w in api.neighbors(opposites["first"], 5).words]
     assert api.sentiment(failure("sentiment")["text"]).label == "positive"
-    assert "VERB" not in [
-        word.tag for word in api.parts_of_speech(failure("grammar")["text"]).tokens
-    ]
-    first_reading = draw("grammar", **failure("grammar", 1))["chart"].split("Reading 2")[0]
+    grammar = {x.fields["view"]: x.fields for x in examples("grammar") if x.fails}
+    texts = {view: fields.get("text") for view, fields in grammar.items()}
+    assert api.parse(texts["dependencies"]).tokens[7].head != 2  # wearing, and man
+    assert api.parse(texts["shift_reduce"], "shift-reduce").tokens[4].relation == "obj"
+    assert api.parts_of_speech(texts["pos"]).tokens[8].tag != "VERB"  # the second "like"
+    assert "VP" not in api.constituents(texts["constituents"]).trees[0]
+    assert draw("grammar", **grammar["phrases"])["result"].count('"phrase">NP') == 3
+    twister = api.tokenize(failure("tokens", 1)["text"], "neural").tokens
+    assert "把住" not in [token.text for token in twister]
+    assert not any("post" in x.definition for x in api.senses("tweet").senses)
+    first_reading = draw("grammar", **grammar["cky"])["chart"].split("Reading 2")[0]
     assert first_reading.count('"phrase">VP') == 2  # the hat goes with the seeing
+    opinions = {x.fields["view"]: x.fields.get("text") for x in examples("networks") if x.fails}
+    assert api.sentiment(opinions["gates"], "lstm").label == "positive"
+    assert convolve(opinions["convolution"]).label == "positive"
     assert "11 steps" in draw("senses", **failure("senses"))["route"]
     assert not any("comput" in x.definition for x in api.senses("cloud").senses)
     kinds = {x.text: x.label for x in api.entities(failure("entities")["text"]).entities}
@@ -228,6 +239,7 @@ TRADITIONAL = "張華買的電腦很難用，讓人覺得難過。"
         ("sentiment", {"text": TRADITIONAL}),
         *(("entities", {"view": view, "text": TRADITIONAL}) for view in ("all", "hmm", "crf")),
         ("grammar", {"text": TRADITIONAL}),
+        *(("networks", {"view": x, "text": TRADITIONAL}) for x in ("gates", "convolution")),
         *(
             ("generation", {"view": x, "prompt": "張華買的電腦", "length": 4, "depth": 2})
             for x in ("compare", "beams", "surprise")

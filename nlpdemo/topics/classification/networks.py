@@ -9,7 +9,7 @@ EMBEDDING_SIZE = 128
 DROPOUT = 0.4
 WORD_DROPOUT = 0.1  # hiding a few tokens teaches the network what to do with [UNK]
 
-_CELLS = {"rnn": nn.RNN, "gru": nn.GRU, "lstm": nn.LSTM}
+CELLS = {"rnn": nn.RNN, "gru": nn.GRU, "lstm": nn.LSTM}
 
 
 class Network(nn.Module):
@@ -48,8 +48,8 @@ class Recurrent(Network):
 
     def __init__(self, cell: str, vocabulary_size: int, hidden: int, classes: int, both: bool):
         super().__init__(vocabulary_size, hidden * (2 if both else 1), classes)
-        self.rightward = _CELLS[cell](EMBEDDING_SIZE, hidden, batch_first=True)
-        self.leftward = _CELLS[cell](EMBEDDING_SIZE, hidden, batch_first=True) if both else None
+        self.rightward = CELLS[cell](EMBEDDING_SIZE, hidden, batch_first=True)
+        self.leftward = CELLS[cell](EMBEDDING_SIZE, hidden, batch_first=True) if both else None
 
     def features(self, ids: Tensor, real: Tensor) -> Tensor:
         states = [self.rightward(self.dropout(self.embedding(ids)))[0]]

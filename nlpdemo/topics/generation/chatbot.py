@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import regex
-
 from nlpdemo import limits
+from nlpdemo.text.patterns import split_phrases
 from nlpdemo.text.segmentation import find_word
 from nlpdemo.text.spans import Span
 
@@ -33,8 +32,7 @@ def read_rules(rows: Sequence[Sequence[object]]) -> list[Rule]:
         intent, keywords, reply = (
             limits.check_text(x, 500, allow_blank=True).strip() for x in cells
         )
-        listed = (keyword.strip() for keyword in regex.split(r"[,，、;；]", keywords))
-        rules.append(Rule(intent, list(dict.fromkeys(filter(None, listed))), reply))
+        rules.append(Rule(intent, list(dict.fromkeys(split_phrases(keywords))), reply))
     return rules
 
 

@@ -1,0 +1,1 @@
+"""Inside small networks: how they learn, remember and look for phrases."""
