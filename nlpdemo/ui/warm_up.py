@@ -1,6 +1,7 @@
 """Downloads and loads the models behind the open page, so that few visitors have to wait.
 
-The Attention tab and GloVe are left out. Each loads when a visitor first asks for it.
+The Attention tab, GloVe, the segmenter and the other parsers are left out.
+Each loads when a visitor first asks for it.
 """
 
 import importlib
@@ -32,7 +33,8 @@ _LATER_TABS: list[Callable[[str], object]] = [
     api.sentiment,
     api.entities,
     api.next_tokens,
-    api.parts_of_speech,
+    api.parse,
+    partial(api.parts_of_speech, model="classic"),
     lambda text: api.generate(text, "ngram", 1),
     lambda _: importlib.import_module(
         "nlpdemo.topics.experiments.bag_learners"

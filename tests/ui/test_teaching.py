@@ -127,7 +127,6 @@ BOXES = [
     ("generation", "Surprise", "prompt", "wide"),
     ("grammar", None, "text", "arcs"),
     ("grammar", "Phrases by rule", "text", "result"),
-    ("networks", "Inside an LSTM", "text", "cell"),
     ("attention", "Fill the mask", "masked", "result"),
 ]
 WHOLE = {"summary": MARKUP[:60], "story": TYPED}  # the others cut it into tokens

@@ -9,7 +9,7 @@ from nlpdemo.ui.classroom import lessons
 from nlpdemo.ui.core.examples import examples
 from nlpdemo.ui.shell import TABS
 
-LESSONS = {lesson.tab: lesson for lesson in lessons.read_all(TABS)}
+LESSONS = lessons.read_all(TABS)
 RULES = [["mine", "hello", "My own reply"]]
 
 
@@ -17,9 +17,16 @@ def ways_back(screen):
     return [int(number) for number in re.findall(r'"back": (\d+)', screen.outputs["undo"])]
 
 
+def steps(tab):
+    """Each with the click that tries it."""
+    for lesson, own in enumerate(x for x in LESSONS if x.tab == tab):
+        for number, step in enumerate(own.steps):
+            yield step, {"lesson": lesson, "step": number, "try": True}
+
+
 def clicks(tab):
     yield from ({"example": number} for number in range(len(examples(tab))))
-    yield from ({"step": number, "try": True} for number in range(len(LESSONS[tab].steps)))
+    yield from (click for _, click in steps(tab))
 
 
 def own_texts(panel):
@@ -79,8 +86,8 @@ def test_a_step_shows_what_it_claims_whatever_the_visitor_had_set(screen, wiring
     far = {name: x.maximum for name, x in panel.fields.items() if type(x).__name__ == "Slider"}
     far |= {name: not x for name, x in panel.plain.items() if isinstance(x, bool)}
     far |= {k: x.choices[-1][1] for k, x in panel.fields.items() if type(x).__name__ == "Radio"}
-    for number, step in enumerate(LESSONS[tab].steps):
-        shown = screen(tab, **far | own_texts(panel)).fill(step=number, **{"try": True})
+    for step, click in steps(tab):
+        shown = screen(tab, **far | own_texts(panel)).fill(**click)
         assert step.shows and shown.run().lacks(step.shows) == []
 
 
@@ -115,8 +122,10 @@ def test_in_the_browser_after_an_example_a_lesson_and_an_upload(visit):
     visitor.settle().unfold()
     visitor.run(rules="THING: <ADJ> <NOUN>")
     visitor.settle().click("Lesson")
-    visitor.click("Try it")
-    expect(visitor["arcs"]).to_contain_text("chased")
+    for _ in range(2):
+        visitor.settle().click("Another lesson")
+    visitor.settle().click("Try it")
+    expect(visitor["result"]).to_contain_text("telescope")
     visitor.switch_to("中文")
     visitor["undo"].get_by_text("短语规则").click()
     expect(visitor["result"].locator(".phrase")).to_have_text(["S", "THING", "THING"])

@@ -49,12 +49,12 @@ def test_the_examples_of_failure_do_fail(draw):
     assert api.parse(texts["shift_reduce"], "shift-reduce").tokens[4].relation == "obj"
     assert api.parts_of_speech(texts["pos"]).tokens[8].tag != "VERB"  # the second "like"
     assert "VP" not in api.constituents(texts["constituents"]).trees[0]
-    assert draw("grammar", **grammar["phrases"])["result"].count('"phrase">NP') == 3
+    assert draw("grammar", **grammar["phrases"])["result"].count('"phrase"><span>NP') == 3
     twister = api.tokenize(failure("tokens", 1)["text"], "neural").tokens
     assert "把住" not in [token.text for token in twister]
     assert not any("post" in x.definition for x in api.senses("tweet").senses)
     first_reading = draw("grammar", **grammar["cky"])["chart"].split("Reading 2")[0]
-    assert first_reading.count('"phrase">VP') == 2  # the hat goes with the seeing
+    assert first_reading.count('"phrase"><span>VP') == 2  # the hat goes with the seeing
     opinions = {x.fields["view"]: x.fields.get("text") for x in examples("networks") if x.fails}
     assert api.sentiment(opinions["gates"], "lstm").label == "positive"
     assert convolve(opinions["convolution"]).label == "positive"
@@ -250,3 +250,10 @@ TRADITIONAL = "張華買的電腦很難用，讓人覺得難過。"
 def test_traditional_text_is_shown_in_its_own_characters(draw, tab, fields):
     shown = "".join(x for x in draw(tab, **fields).values() if isinstance(x, str))
     assert "電" in shown and set(shown).isdisjoint("张华买电脑难让觉过医")
+
+
+@pytest.mark.parametrize("view", ["descent", "gates", "recall", "convolution"])
+def test_the_networks_tab_keeps_text_as_text(draw, view):
+    typed = dict.fromkeys(["text", "positive", "words"], "the <s>good, \"'><x-y> {{7*7}}")
+    shown = str(draw("networks", view=view, distance=1, language="english", **typed))
+    assert "good" in shown and "<s>" not in shown and "<x-y" not in shown

@@ -103,7 +103,7 @@ def cross_entropy(logits: Array, targets: list[int]) -> Array:
 
 def backpropagate(weights: Weights, examples: Examples) -> Pass:
     values, size = classify(weights, examples.counts @ weights["E"]), len(examples.texts)
-    errors = {"logits": values["probabilities"] - np.eye(2)[examples.targets]}
+    errors: dict[str, Array] = {"logits": values["probabilities"] - np.eye(2)[examples.targets]}
     below = "hidden" if "hidden" in values else "vector"
     errors[below] = errors["logits"] @ weights["W"].T
     gradients = {"W": values[below].T @ errors["logits"] / size, "b": errors["logits"].mean(0)}
