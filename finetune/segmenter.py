@@ -36,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     )
     rows = [[(row, list[syntax_networks.Pair]()) for row in part] for part in parts]
     manifest = syntax_networks.train(SEGMENT, Segmenter, rows, {}, EPOCHS, args, train)
+    manifest.training["data"] = [splits.name for splits in sets if splits.train]
     if run.is_writer():
         run.finish(args, manifest, lambda at: syntax_scores.words(at, sets, args.max_samples))
 

@@ -24,7 +24,7 @@ from nlpdemo.models.folder import WEIGHTS, Manifest, read_manifest
 from nlpdemo.models.rounding import load_rounded, save_rounded
 from nlpdemo.models.tasks import SEGMENT, Task
 from nlpdemo.sequence import bmes
-from nlpdemo.sequence.frozen_encoder import FrozenEncoder
+from nlpdemo.sequence.frozen_encoder import FrozenEncoder, Loader
 from nlpdemo.sequence.networks import Segmenter, clues, unit_inputs, word_inputs
 from nlpdemo.topics.parsing.networks import PairNetwork, SpanNetwork
 
@@ -215,7 +215,7 @@ def train(
     config |= {"lexicon": len(lexicons.whole.as_word)} if lexicons else {}
     network = kind(config)
     lineage = _start_from(args.segmenter, segmenter_of(network), config) if args.segmenter else {}
-    reader = FrozenEncoder(base.folder, layers)
+    reader = store.load(base.entry, Loader(tuple(layers)))
     train, validation = (examples(part, reader, config, lexicons, args.language) for part in rows)
     if not train or not validation:
         raise InputError("too_few_rows", name=", ".join(args.data))

@@ -14,10 +14,11 @@ from finetune.methods.syntax_rows import clauses_joined
 from nlpdemo import api
 from nlpdemo.data.examples import Sentence
 from nlpdemo.data.trees import from_brackets
-from nlpdemo.errors import InputError
+from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models.folder import read_scores
 from nlpdemo.topics.parsing.constituents import Phrase
 from nlpdemo.topics.parsing.tokens import Token
+from tests.hub.server import Repository
 
 ROW = "{0}\t{1}\t_\t{2}\t_\t_\t{3}\t{4}\t_\t_\n"
 
@@ -67,6 +68,28 @@ def test_a_phrase_structure_parser(train, monkeypatch, capsys):
         "(ROOT (S (NP (N 李四)) (VP (V 去) (NP (N 北京))) (M 7)))"
     ]
     assert "(ROOT " in printed_by_the_card("trees", monkeypatch, capsys)
+
+
+def test_each_model_comes_back_from_the_hub_with_its_base(train, hub, with_head, tiny_bert):
+    base = with_head("AutoModelForMaskedLM", ["unused", "too"])
+    hub.repositories["model", "me/base"] = Repository(
+        files={x.name: x.read_bytes() for x in base.iterdir()}
+    )
+    for script, rows, answer in [
+        (segmenter, "words.txt", lambda x: api.tokenize("李四去北京", "neural", model=x).tokens),
+        (dependencies, "rows.conllu", lambda x: api.parse("李四去北京", x).tokens),
+        (constituents, "rows.trees", lambda x: api.constituents("李四去北京", x).sentences),
+    ]:
+        flags = f"--data {rows} --epochs 1 --output {(name := rows[-3:])} --push-to-hub me/{name}"
+        with pytest.raises(InputError, match="base"):  # a local one, which nobody else would have
+            train(script, flags)
+        assert not Path(name).exists()
+        train(script, f"{flags} --base-model me/base")
+        before = answer(name)
+        hub.empty_cache()
+        assert answer(f"me/{name}") == before
+    with pytest.raises(ModelError, match="filling in a mask"):
+        train(segmenter, f"--data words.txt --output headless --base-model {tiny_bert}")
 
 
 def test_a_shift_reduce_parser():
