@@ -1,4 +1,4 @@
-"""Weights on disk at one byte each. Every row of a matrix has its own scale."""
+"""Weights on disk at about one byte each. Every row of a matrix has its own scale."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,13 +10,28 @@ from torch import Tensor
 LEVELS = 63  # each side of zero. Leaving half of a byte's range unused packs an eighth smaller.
 SMALLEST = 10_000  # weights. A smaller matrix is kept in 16 bits.
 _SCALE = ".scale"
+_FINEST_STEP = 2.0**-24  # the smallest float16 above zero
+
+
+def on_grid(values: Tensor, levels: int = LEVELS) -> Tensor:
+    """As float16, for a file that other libraries must read. It compresses to about half.
+
+    Each row becomes whole multiples of one step, at most `levels` of them each side of zero. The
+    step is a power of two, so the last bits of every number are zeros.
+    """
+    values = values.detach().float()
+    if not _is_large_matrix(values):
+        return values.half()
+    peaks = values.abs().amax(dim=1, keepdim=True)
+    step = (peaks / levels).clamp(min=_FINEST_STEP).log2().ceil().exp2()
+    return ((values / step).round() * step + 0.0).half()  # adding zero turns -0.0 into 0.0
 
 
 def save_rounded(weights: Mapping[str, Tensor], file: Path) -> None:
     tensors: dict[str, Tensor] = {}
     for name, values in weights.items():
         values = values.detach().cpu().float()
-        if values.dim() == 2 and values.numel() >= SMALLEST:
+        if _is_large_matrix(values):
             scale = values.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / LEVELS
             tensors |= {name: (values / scale).round().to(torch.int8), name + _SCALE: scale}
         else:
@@ -30,3 +45,7 @@ def load_rounded(file: Path) -> dict[str, Tensor]:
     for name in [name for name in weights if name.endswith(_SCALE)]:
         weights[name.removesuffix(_SCALE)] *= weights.pop(name)
     return weights
+
+
+def _is_large_matrix(values: Tensor) -> bool:
+    return values.dim() == 2 and values.numel() >= SMALLEST
