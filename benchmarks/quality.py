@@ -19,6 +19,7 @@ from finetune.common.defaults import (
     TREES,
 )
 from finetune.common.flags import positive
+from finetune.common.splits import Splits
 from nlpdemo import settings
 from nlpdemo.cli import exit_on_error
 from nlpdemo.models import store
@@ -78,11 +79,11 @@ def measure(key: str, most: int | None, baseline_rows: int | None = None) -> lis
         case ["segmenter", _]:
             return syntax_scores.words("neural", data.segmented(SEGMENTED), most)
         case ["parser", *named, language]:
-            tests = {name: data.treebank_parts(name)["test"] for name in TREEBANKS[language][:1]}
-            return syntax_scores.dependencies("-".join(named), language, tests, most)
+            name = TREEBANKS[language][0]
+            treebank = Splits(name, [], [], data.treebank_parts(name)["test"])
+            return syntax_scores.dependencies("-".join(named), language, [treebank], most)
         case ["constituents", language]:
-            tests = {splits.name: splits.test for splits in data.trees(TREES[language])}
-            return syntax_scores.constituents("bert", language, tests, most)
+            return syntax_scores.constituents("bert", language, data.trees(TREES[language]), most)
         case ["senses", _]:
             return scoring.senses("bert", data.sense_tagged(SENSES), most)
         case ["lm", model, language]:

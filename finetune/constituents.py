@@ -50,9 +50,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     rows = [[(row, spans(row)) for row in part] for part in (train, held_out)]
     manifest = syntax_networks.train(CONSTITUENTS, SpanNetwork, rows, config, EPOCHS, args)
     if run.is_writer():
-        tests, most = {s.name: s.test for s in data.scorable(sets)}, args.max_samples
         run.finish(
-            args, manifest, lambda at: syntax_scores.constituents(at, args.language, tests, most)
+            args,
+            manifest,
+            lambda at: syntax_scores.constituents(at, args.language, sets, args.max_samples),
         )
 
 

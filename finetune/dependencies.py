@@ -57,9 +57,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     elif run.is_writer():
         manifest = shift_reduce.train(train, args)
     if run.is_writer():
-        tests, most = {s.name: s.test for s in data.scorable(sets)}, args.max_samples
         run.finish(
-            args, manifest, lambda at: syntax_scores.dependencies(at, args.language, tests, most)
+            args,
+            manifest,
+            lambda at: syntax_scores.dependencies(at, args.language, sets, args.max_samples),
         )
 
 

@@ -92,6 +92,10 @@ CHINESE_TREES = [
 ]
 
 
+def samples(rows):
+    return [Splits("samples", [], [], rows)]
+
+
 def reviews(language, count):
     table = classroom.table(f"sample-reviews-{language}")
     return list(zip(table.texts, table.labels, strict=True))[:count]
@@ -110,7 +114,7 @@ def entities(model, language):
     """Span F1."""
     rows = read_conll(SAMPLES / f"entities-{language}.conll")
     most = 40 if model == "bert" else None
-    return scoring.ner(model, language, [Splits("samples", [], [], rows)], most)[0].value
+    return scoring.ner(model, language, samples(rows), most)[0].value
 
 
 def parts_of_speech(model, language):
@@ -174,16 +178,14 @@ def performance(key):
             return parts_of_speech("".join(named) or "crf", language)
         case ["segmenter", _]:
             rows = read_segmented(SAMPLES / "words-zh.txt")[:12]
-            return syntax_scores.words("neural", [Splits("samples", [], [], rows)])[0].value
+            return syntax_scores.words("neural", samples(rows))[0].value
         case ["parser", *named, language]:
-            tests = {"samples": data.treebanks([f"sample-grammar-{language}"])[0].test[:12]}
-            return syntax_scores.dependencies("-".join(named), language, tests)[0].value
+            rows = data.treebanks([f"sample-grammar-{language}"])[0].test[:12]
+            return syntax_scores.dependencies("-".join(named), language, samples(rows))[0].value
         case ["constituents", language]:
-            tests = {"samples": read_trees(SAMPLES / "grammar-en.trees")[:12]}
-            tests = (
-                {"samples": list(map(from_brackets, CHINESE_TREES))} if language == "zh" else tests
-            )
-            return syntax_scores.constituents("bert", language, tests)[0].value
+            english = read_trees(SAMPLES / "grammar-en.trees")[:12]
+            rows = list(map(from_brackets, CHINESE_TREES)) if language == "zh" else english
+            return syntax_scores.constituents("bert", language, samples(rows))[0].value
         case ["vectors", language]:
             return word_vectors("skip-gram", language)
         case ["glove", language]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 
@@ -14,6 +14,7 @@ from tqdm import tqdm
 from finetune.common import data
 from finetune.common.baseline import tfidf_logistic
 from finetune.common.defaults import SCORED_PROSE, TEST_ANALOGIES, TEST_PAIRS
+from finetune.common.f1 import F1
 from finetune.common.splits import Splits, sample
 from nlpdemo import api
 from nlpdemo.data.examples import Review, Sentence
@@ -129,26 +130,26 @@ def ner(
         pairs = [
             (set(x.spans(language)), found_in(x)) for x in tqdm(rows, splits.name, mininterval=5)
         ]
-        details = _span_scores(pairs, ignored)
-        f1 = details.pop("f1")
+        f1 = _span_f1(pairs, ignored)
+        details = {"precision": f1.precision, "recall": f1.recall}
         if language == "en" and not ignored:
             some = sample(list(range(len(rows))), MOST_RECASED, SEED)
-            details["as_written"] = _span_scores([pairs[i] for i in some])["f1"]
+            details["as_written"] = _span_f1(pairs[i] for i in some).value
             for name, recase in {"lower_case": str.lower, "capitals": str.upper}.items():
                 recased = [(pairs[i][0], found_in(rows[i], recase)) for i in some]
-                details[name] = _span_scores(recased)["f1"]
-        scores.append(Score(splits.name, splits.test_split, "span F1", f1, len(rows), details))
+                details[name] = _span_f1(recased).value
+        scores.append(
+            Score(splits.name, splits.test_split, "span F1", f1.value, len(rows), details)
+        )
     return scores
 
 
-def _span_scores(pairs: Sequence[tuple[Spans, Spans]], ignored: str = "") -> dict[str, float]:
+def _span_f1(pairs: Iterable[tuple[Spans, Spans]], ignored: str = "") -> F1:
     """Of the wanted and the found spans of each sentence."""
-    right, wanted, found = (
-        sum(label != ignored for spans in part for label, *_ in spans)
-        for part in ([a & b for a, b in pairs], [a for a, _ in pairs], [b for _, b in pairs])
-    )
-    f1 = _share(2 * right, found + wanted)
-    return {"f1": f1, "precision": _share(right, found), "recall": _share(right, wanted)}
+    total = F1()
+    for pair in pairs:
+        total.add(*([span for span in spans if span[0] != ignored] for spans in pair))
+    return total
 
 
 def pos(

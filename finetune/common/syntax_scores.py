@@ -3,12 +3,13 @@
 Each test sentence is given alone, and is compared by where its words stand in that text.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
 from tqdm import tqdm
 
+from finetune.common import data
+from finetune.common.f1 import F1
 from finetune.common.splits import Splits, sample
 from nlpdemo import api
 from nlpdemo.data.examples import Sentence
@@ -18,22 +19,6 @@ from nlpdemo.models.store import Source
 from nlpdemo.sequence.pos_tags import JOINT
 from nlpdemo.text.patterns import is_word
 from nlpdemo.text.spans import Span
-
-Tests = Mapping[str, list[Sentence]]  # by the name of their data set
-
-
-class F1:
-    def __init__(self) -> None:
-        self.right = self.wanted = self.found = 0
-
-    def add(self, wanted: Iterable[Hashable], found: Iterable[Hashable]) -> None:
-        theirs, ours = Counter(wanted), Counter(found)
-        self.right += (theirs & ours).total()
-        self.wanted, self.found = self.wanted + theirs.total(), self.found + ours.total()
-
-    @property
-    def value(self) -> float:
-        return round(2 * self.right / max(self.wanted + self.found, 1), 4)
 
 
 def words(model: Source, sets: Sequence[Splits[Sentence]], most: int | None = None) -> list[Score]:
@@ -52,13 +37,13 @@ def words(model: Source, sets: Sequence[Splits[Sentence]], most: int | None = No
 
 
 def dependencies(
-    model: Source, language: str, tests: Tests, most: int | None = None
+    model: Source, language: str, sets: Sequence[Splits[Sentence]], most: int | None = None
 ) -> list[Score]:
     """As in the CoNLL 2018 shared task: F1, with punctuation, and nmod:poss counts as nmod."""
     scores = []
-    for name, rows in tests.items():
+    for splits in data.scorable(sets):
         sums = {metric: F1() for metric in ("words", "tags", "UAS", "LAS")}
-        for row in tqdm(sample(rows, most, SEED), name, mininterval=5):
+        for row in tqdm(sample(splits.test, most, SEED), splits.name, mininterval=5):
             text, spans = row.as_written(language)
             wanted = _claims(spans, row.tags, row.heads, row.relations)
             found = [
@@ -72,7 +57,7 @@ def dependencies(
                 total.add((word[metric] for word in wanted), (word[metric] for word in found))
         las = sums.pop("LAS")
         details = {"beside": {metric: total.value for metric, total in sums.items()}}
-        scores.append(Score(name, "test", "LAS", las.value, las.wanted, details))
+        scores.append(Score(splits.name, "test", "LAS", las.value, las.wanted, details))
     return scores
 
 
@@ -91,13 +76,13 @@ def _claims(spans: Sequence[Span], *columns: Sequence[Any]) -> list[dict[str, Ha
 
 
 def constituents(
-    model: Source, language: str, tests: Tests, most: int | None = None
+    model: Source, language: str, sets: Sequence[Splits[Sentence]], most: int | None = None
 ) -> list[Score]:
     """As in PARSEVAL, punctuation at a phrase's edge does not count, and neither does ROOT."""
     scores = []
-    for name, rows in tests.items():
+    for splits in data.scorable(sets):
         brackets, cuts = F1(), F1()
-        for row in tqdm(sample(rows, most, SEED), name, mininterval=5):
+        for row in tqdm(sample(splits.test, most, SEED), splits.name, mininterval=5):
             text, spans = row.as_written(language)
             sentences = api.constituents(text, model, language).sentences
             found = [
@@ -110,7 +95,9 @@ def constituents(
             brackets.add(_brackets(text, spans, row.phrases), found)
             cuts.add(map(_place, spans), (_place(word) for x in sentences for word in x.words))
         details = {"beside": {"words": cuts.value}}
-        scores.append(Score(name, "test", "labelled F1", brackets.value, brackets.wanted, details))
+        scores.append(
+            Score(splits.name, "test", "labelled F1", brackets.value, brackets.wanted, details)
+        )
     return scores
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from finetune import constituents, dependencies, segmenter
 from finetune.common import syntax_scores
+from finetune.common.splits import Splits
 from finetune.common.treebanks import relabelled
 from finetune.methods.syntax_rows import clauses_joined
 from nlpdemo import api
@@ -122,7 +123,7 @@ def test_a_wrong_cut_costs_the_word_and_the_arcs_to_it(monkeypatch):
     ]
     tokens = [Token(*x[:4], "", 0, *x[4:], []) for x in found]
     monkeypatch.setattr(api, "parse", lambda *_: SimpleNamespace(sentences=[tokens]))
-    (score,) = syntax_scores.dependencies("any", "zh", {"toy": [wanted]})
+    (score,) = syntax_scores.dependencies("any", "zh", [Splits("toy", [], [], [wanted])])
     assert (score.value, score.details["beside"]["tags"]) == (round(4 / 7, 4), round(2 / 7, 4))
 
 
@@ -136,7 +137,8 @@ def test_brackets_are_scored_without_the_punctuation_at_their_edges(monkeypatch)
     ]
     sentence = SimpleNamespace(words=wanted.as_written("en")[1], phrases=phrases)
     monkeypatch.setattr(api, "constituents", lambda *_: SimpleNamespace(sentences=[sentence]))
-    assert syntax_scores.constituents("any", "en", {"toy": [wanted]})[0].value == round(4 / 7, 4)
+    (score,) = syntax_scores.constituents("any", "en", [Splits("toy", [], [], [wanted])])
+    assert score.value == round(4 / 7, 4)
 
 
 def test_clauses_are_joined_up_to_the_end_of_their_sentence():
