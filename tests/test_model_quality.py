@@ -13,6 +13,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+import torch
 from safetensors.numpy import load_file, save_file
 
 from benchmarks.quality import TARGETS, is_missed, measure
@@ -30,6 +31,7 @@ from nlpdemo.data.sources import SAMPLES
 from nlpdemo.data.trees import from_brackets, read_trees
 from nlpdemo.models import folder, store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
+from nlpdemo.models.rounding import on_grid
 from nlpdemo.runtime.memory import LruCache
 from nlpdemo.topics.vectors.space import space_for
 
@@ -268,13 +270,20 @@ def test_a_part_of_the_real_test_data_gives_about_the_recorded_scores(key, monke
             assert now.value == pytest.approx(then.value, abs=3 * error), now.dataset
 
 
+@pytest.mark.parametrize("key", ["lm-gpt2-zh", "lm-bert-zh", "ner-bert-en"])
+def test_large_models_in_the_hubs_format_are_on_the_grid(key):
+    (file,) = (SHIPPED / key).glob("*.safetensors")
+    assert all(on_grid(x, 127).equal(x) for x in map(torch.from_numpy, load_file(file).values()))
+
+
 def shuffle_weights(path):
-    """Each array keeps its shape and its values. A model of counts has its words shuffled."""
+    """Each array keeps its shape and its values. Counts and vectors get one another's words."""
     draw = np.random.default_rng(0)
-    for file in path.glob("*.safetensors"):
-        arrays = load_file(file).items()
-        save_file({name: draw.permutation(x.ravel()).reshape(x.shape) for name, x in arrays}, file)
-    if (path / folder.COUNTS).is_file() and not (path / folder.WEIGHTS).is_file():
+    if not any((path / name).is_file() for name in (folder.COUNTS, folder.NGRAMS)):
+        for file in path.glob("*.safetensors"):
+            arrays = load_file(file).items()
+            save_file({k: draw.permutation(x.ravel()).reshape(x.shape) for k, x in arrays}, file)
+    else:
         words = folder.read_vocabulary(path)
         special, others = words[:4], words[4:]
         folder.write_vocabulary(path, special + random.Random(0).sample(others, len(others)))

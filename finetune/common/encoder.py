@@ -21,6 +21,7 @@ from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 from nlpdemo.models.folder import ADAPTER_WEIGHTS, Manifest, read_manifest
+from nlpdemo.models.rounding import put_on_grid
 from nlpdemo.models.tasks import FILL_MASK, Task
 from nlpdemo.models.transformer import load_tokenizer, window
 from nlpdemo.text.normalisation import normalise
@@ -28,6 +29,8 @@ from nlpdemo.text.normalisation import normalise
 FULL_LEARNING_RATE = 3e-5
 FEWEST_STEPS = 150  # a small data set is read several times, to reach about this many
 MOST_EPOCHS = 10
+LARGE_ADAPTER = 2_000_000  # weights. Rounding a smaller one would save little room.
+ADAPTER_LEVELS = 127  # of its grid
 
 
 class Base:
@@ -160,10 +163,13 @@ def with_adapter(
     return get_peft_model(network, config)
 
 
-def save_adapter(model: Any, base: Base, folder: Path) -> None:
+def save_adapter(model: Any, base: Base, folder: Path, levels: int = ADAPTER_LEVELS) -> None:
     # The base is named only now, or peft would ask the Hub about it at every checkpoint.
     model.active_peft_config.base_model_name_or_path = base.name
-    model.half().save_pretrained(str(folder), save_embedding_layers=False)
+    weights = [x for name, x in model.half().named_parameters() if "lora_" in name]
+    if sum(x.numel() for x in weights) >= LARGE_ADAPTER:
+        put_on_grid(weights, levels)
+    model.save_pretrained(str(folder), save_embedding_layers=False)
 
 
 def _continue_adapter(model: Any, base: Base, labels: list[str], folder: Path) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from nlpdemo.topics.generation.vocabulary import BOUNDARY, Vocabulary
 
 CONTEXT = 128  # characters
 VALIDATION_BLOCKS = 12  # from each source
+GRID_LEVELS = 31  # this adapter bears coarser rounding than a tagger's does
 
 
 def blocks(rows: Sequence[Review], vocabulary: Vocabulary) -> list[Example]:
@@ -59,7 +60,7 @@ def train(sets: list[Splits[Review]], vocabulary: Vocabulary, args: argparse.Nam
     schedule = Schedule(args.epochs or 1, learning_rate=8e-4, batch_tokens=4 * CONTEXT, checks=4)
     report = training.fit(model, examples, held_out, schedule, args)
     if run.is_writer():
-        encoder.save_adapter(model, base, args.draft)
+        encoder.save_adapter(model, base, args.draft, GRID_LEVELS)
         write_vocabulary(args.draft, tokens)
     config = {"base_model": base.name, "method": "lora", "context": CONTEXT}
     config |= {"unit": "char", "vocabulary_size": len(tokens)}

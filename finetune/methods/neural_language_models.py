@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from safetensors.torch import save_file
 from tokenizers import Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, processors
 from torch import Tensor, nn
 from transformers import (
@@ -24,6 +23,7 @@ from finetune.common.training import IGNORED, Example, Schedule
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.folder import WEIGHTS, Manifest, write_vocabulary
+from nlpdemo.models.rounding import put_on_grid, save_rounded
 from nlpdemo.models.tasks import GENERATE
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.topics.generation.lstm import LstmNetwork
@@ -80,10 +80,11 @@ def train(
     optimiser = MuonAndAdam(model, args.learning_rate or schedule.learning_rate, WEIGHT_DECAY)
     report = training.fit(model, examples, validation, schedule, args, optimiser)
     if run.is_writer() and args.model == "lstm":
-        save_file(model.network.half().cpu().state_dict(), args.draft / WEIGHTS)
+        save_rounded(model.network.state_dict(), args.draft / WEIGHTS)
         write_vocabulary(args.draft, vocabulary.tokens)
     elif run.is_writer():
-        model.half().save_pretrained(args.draft)
+        put_on_grid(model.half().parameters())
+        model.save_pretrained(args.draft)
         _tokenizer(vocabulary).save_pretrained(args.draft)
     architecture = "lstm" if args.model == "lstm" else "transformer"
     record = run.provenance(args, **report | _amounts(texts, examples))

@@ -1,11 +1,13 @@
 """Weights on disk at about one byte each. Every row of a matrix has its own scale."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save_file
-from torch import Tensor
+from torch import Tensor, nn
+
+from nlpdemo.models.packing import to_levels
 
 LEVELS = 63  # each side of zero. Leaving half of a byte's range unused packs an eighth smaller.
 SMALLEST = 10_000  # weights. A smaller matrix is kept in 16 bits.
@@ -27,13 +29,22 @@ def on_grid(values: Tensor, levels: int = LEVELS) -> Tensor:
     return ((values / step).round() * step + 0.0).half()  # adding zero turns -0.0 into 0.0
 
 
-def save_rounded(weights: Mapping[str, Tensor], file: Path) -> None:
+def put_on_grid(weights: Iterable[nn.Parameter], levels: int = LEVELS) -> None:
+    """In place, so that weights that are tied stay tied."""
+    for values in weights:
+        values.data = on_grid(values, levels)
+
+
+def save_rounded(
+    weights: Mapping[str, Tensor], file: Path, levels: Mapping[str, int] | None = None
+) -> None:
+    """`levels` names the matrices that are to have another number of them than LEVELS."""
     tensors: dict[str, Tensor] = {}
     for name, values in weights.items():
         values = values.detach().cpu().float()
         if _is_large_matrix(values):
-            scale = values.abs().amax(dim=1, keepdim=True).clamp(min=1e-12) / LEVELS
-            tensors |= {name: (values / scale).round().to(torch.int8), name + _SCALE: scale}
+            whole, scale = to_levels(values.numpy(), (levels or {}).get(name, LEVELS))
+            tensors |= {name: torch.from_numpy(whole), name + _SCALE: torch.from_numpy(scale)}
         else:
             tensors[name] = values.half()
     save_file({name: values.contiguous() for name, values in tensors.items()}, file)

@@ -30,6 +30,11 @@ def test_a_language_model():
     assert scored.perplexity == pytest.approx(20.581427)
 
 
+def test_an_lstm_whose_weights_are_not_rounded():
+    scored = api.surprise("the cat eats fish", model=STORED / "lstm")
+    assert scored.perplexity == pytest.approx(64.9384, rel=1e-4)
+
+
 def test_scores():
     metrics = [read_scores(STORED / name)[0].metric for name in ("hmm", "pos", "ngram")]
     assert metrics == ["span F1", "accuracy", "perplexity"]

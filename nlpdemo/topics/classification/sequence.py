@@ -23,6 +23,7 @@ from nlpdemo.topics.classification.protocol import Logits, OwnClassifier, Readin
 from nlpdemo.topics.classification.tokens import PADDING, sequence_tokens, token_ids
 
 BATCH_TOKENS = 4096
+EMBEDDING_LEVELS = 9  # embeddings are nearly all of a saved model, and bear coarse rounding
 
 
 class SequenceClassifier(OwnClassifier):
@@ -62,7 +63,11 @@ class SequenceClassifier(OwnClassifier):
         return loaded
 
     def save(self, folder: Path, rounded: bool = False) -> None:
-        (save_rounded if rounded else save_file)(self.network.state_dict(), folder / WEIGHTS)
+        weights = self.network.state_dict()
+        if rounded:
+            save_rounded(weights, folder / WEIGHTS, {"embedding.weight": EMBEDDING_LEVELS})
+        else:
+            save_file(weights, folder / WEIGHTS)
         write_vocabulary(folder, self.terms)
 
     def words(self, text: str) -> list[str]:

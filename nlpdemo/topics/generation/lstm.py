@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from nlpdemo.models.folder import WEIGHTS, read_vocabulary
+from nlpdemo.models.rounding import load_rounded
 from nlpdemo.topics.generation.sampling import Vector
 from nlpdemo.topics.generation.vocabulary import BOUNDARY, UNKNOWN, OwnLanguageModel, Vocabulary
 
@@ -42,7 +42,7 @@ class Lstm(OwnLanguageModel):
         self.vocabulary = vocabulary
         sizes = config["embedding_size"], config["hidden_size"]
         self.network = LstmNetwork(len(vocabulary.tokens), *sizes).eval()
-        self.network.load_state_dict(load_file(folder / WEIGHTS))
+        self.network.load_state_dict(load_rounded(folder / WEIGHTS))
         self.parameters = sum(tensor.numel() for tensor in self.network.parameters())
         self.unwritable = [UNKNOWN]
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nlpdemo.models.folder import COUNTS, read_vocabulary, write_vocabulary
+from nlpdemo.models.packing import pack_counts, unpack_counts
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.topics.generation.sampling import Vector
 from nlpdemo.topics.generation.vocabulary import BOUNDARY, UNKNOWN, OwnLanguageModel, Vocabulary
@@ -101,16 +102,18 @@ class Ngram(OwnLanguageModel):
     @classmethod
     def load(cls, folder: Path, config: dict[str, Any]) -> "Ngram":
         with np.load(folder / COUNTS, allow_pickle=False) as saved:
-            counts = Counts(
-                saved["steps"].cumsum(axis=1, dtype=np.uint16), saved["counts"].astype(np.int64)
-            )
+            if "packed_steps" in saved:
+                seen = unpack_counts(saved["packed_counts"])
+                grams = _from_steps(unpack_counts(saved["packed_steps"]).reshape(-1, len(seen)))
+            else:  # release 0.1.0 stored plain differences
+                grams, seen = saved["steps"].cumsum(axis=1, dtype=np.uint16), saved["counts"]
+        counts = Counts(grams, seen.astype(np.int64))
         return cls(Vocabulary(read_vocabulary(folder), config["unit"]), counts, config["smoothing"])
 
     def save(self, folder: Path) -> None:
-        """The differences between sorted n-grams are mostly zero, and so compress well."""
         table = self.tables[0]
-        steps = np.diff(table.grams, axis=1, prepend=np.uint16(0))
-        np.savez_compressed(folder / COUNTS, steps=steps, counts=table.counts.astype(np.uint32))
+        steps, counts = pack_counts(_steps(table.grams)), pack_counts(table.counts)
+        np.savez(folder / COUNTS, packed_steps=steps, packed_counts=counts)
         write_vocabulary(folder, self.vocabulary.tokens)
 
     def variant(self, n: int, smoothing: str) -> "Ngram":
@@ -151,3 +154,23 @@ class Ngram(OwnLanguageModel):
             float(self.step(tokens[max(i - self.n, 0) : i])[0][tokens[i]])
             for i in range(1, len(tokens))
         ]
+
+
+def _steps(grams: Ints) -> Ints:
+    """Sorted n-grams as small numbers, which compress well.
+
+    Each token is counted on from that of the n-gram before, or from 0 if its context is new.
+    """
+    steps = np.diff(grams.astype(np.int32), axis=1, prepend=0).astype(np.int32)
+    is_new = np.logical_or.accumulate(steps[:-1] != 0)
+    steps[1:] = np.where(is_new, grams[1:], steps[1:])
+    return steps
+
+
+def _from_steps(steps: Ints) -> Ints:
+    grams, is_new = np.empty(steps.shape, np.uint16), np.zeros(steps.shape[1], bool)
+    for place, row in enumerate(steps):
+        total = row.cumsum()
+        grams[place] = total - np.maximum.accumulate((total - row) * is_new)
+        is_new |= row != 0
+    return grams

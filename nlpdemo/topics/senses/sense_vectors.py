@@ -13,13 +13,14 @@ from nlpdemo.models import store
 from nlpdemo.models.engines.plain import PlainEngine
 from nlpdemo.models.engines.protocol import Array
 from nlpdemo.models.folder import WEIGHTS, read_vocabulary, write_vocabulary
+from nlpdemo.models.packing import to_levels
 from nlpdemo.models.tasks import DISAMBIGUATE, FILL_MASK, WrongTask
 from nlpdemo.models.transformer import Transformer
 from nlpdemo.text.spans import Span
 from nlpdemo.topics.attention.encoder import word_vectors
 from nlpdemo.topics.senses.lookup import Lexicon, hypernyms
 from nlpdemo.topics.senses.wordnet import CATEGORIES, sense_key
-from nlpdemo.topics.vectors.storage import rounded, unit
+from nlpdemo.topics.vectors.storage import LEVELS, unit
 
 if TYPE_CHECKING:
     from nltk.corpus.reader.wordnet import Synset
@@ -122,6 +123,7 @@ def save(
 ) -> None:
     """`vectors` and `counts` open with a row of zeros, for a sense that was never tagged."""
     weights = {name: x.half().contiguous() for name, x in network.state_dict().items()}
-    weights |= {"vectors": torch.from_numpy(rounded(vectors.numpy())), "counts": counts.int()}
+    directions, _ = to_levels(vectors.numpy(), LEVELS)
+    weights |= {"vectors": torch.from_numpy(directions), "counts": counts.int()}
     save_file(weights, folder / WEIGHTS)
     write_vocabulary(folder, keys)

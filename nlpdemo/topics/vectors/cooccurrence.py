@@ -15,6 +15,7 @@ from scipy import sparse
 from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.models.folder import COUNTS, read_vocabulary
+from nlpdemo.models.packing import pack_counts, unpack_counts
 from nlpdemo.text.blocklist import is_blocked
 from nlpdemo.text.normalisation import spelling
 from nlpdemo.topics.vectors.space import check_word, find
@@ -44,10 +45,10 @@ class Cooccurrences:
         with np.load(folder / COUNTS) as file:
             self.totals, self.window, self.least = file["totals"], *map(int, file["rule"])
             starts = file["starts"]
-            steps = np.split(_joined(file["steps"]), starts[1:-1])
+            steps = np.split(unpack_counts(file["steps"]), starts[1:-1])
             columns = np.concatenate([row.cumsum(dtype=np.int32) for row in steps])
             shape = (len(self.totals),) * 2
-            self.upper = sparse.csr_array((_joined(file["counts"]), columns, starts), shape)
+            self.upper = sparse.csr_array((unpack_counts(file["counts"]), columns, starts), shape)
         self.words = read_vocabulary(folder)[: len(self.totals)]
         self.rows = {word: row for row, word in enumerate(self.words)}
         self.parameters = 2 * self.upper.nnz
@@ -102,17 +103,8 @@ def write_counts(
     np.savez_compressed(
         folder / COUNTS,
         starts=upper.indptr,
-        steps=_by_byte(np.concatenate(steps)),
-        counts=_by_byte(upper.data),
+        steps=pack_counts(np.concatenate(steps)),
+        counts=pack_counts(upper.data),
         totals=counts[:words].sum(axis=1),
         rule=[window, least],
     )
-
-
-def _by_byte(numbers: NDArray[np.integer]) -> NDArray[np.uint8]:
-    """(4, numbers). Most numbers are small, so three of the rows compress to almost nothing."""
-    return np.ascontiguousarray(numbers.astype("<i4").view(np.uint8).reshape(-1, 4).T)
-
-
-def _joined(rows: NDArray[np.uint8]) -> NDArray[np.int32]:
-    return np.ascontiguousarray(rows.T).view("<i4").ravel()

@@ -1,4 +1,4 @@
-"""Word vectors on disk: a word a line, and one byte for each number."""
+"""Word vectors on disk: a word a line, and about four bits for each number."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save_file
 
 from nlpdemo.models.folder import NGRAMS, WEIGHTS, read_vocabulary, write_vocabulary
+from nlpdemo.models.packing import Bytes, pack, to_levels, unpack
 
 Matrix = NDArray[np.floating]
 Named = tuple[list[str], Matrix]  # a name for each row
@@ -30,10 +31,10 @@ def write_vectors(
     folder: Path, words: list[str], vectors: Matrix, ngrams: Named | None = None
 ) -> None:
     """Only a word's direction is kept. Character n-grams are added up, so their lengths matter."""
-    tensors = {"vectors": rounded(vectors)}
+    tensors = {"vectors": _pack(vectors)}
     if ngrams:
         lengths = np.linalg.norm(ngrams[1], axis=1, keepdims=True).astype(np.float16)
-        tensors |= {"ngrams": rounded(ngrams[1]), "ngram_lengths": lengths}
+        tensors |= {"ngrams": _pack(ngrams[1]), "ngram_lengths": lengths}
         write_vocabulary(folder, ngrams[0], NGRAMS)
     save_file(tensors, folder / WEIGHTS)
     write_vocabulary(folder, words)
@@ -43,11 +44,16 @@ def read_vectors(folder: Path) -> tuple[list[str], Matrix, Named | None]:
     """The words, commonest first, their unit vectors, and any character n-grams with theirs."""
     tensors, ngrams = load_file(folder / WEIGHTS), None
     if "ngrams" in tensors:
-        scaled = unit(tensors["ngrams"].astype(np.float32)) * tensors["ngram_lengths"]
+        scaled = _directions(tensors["ngrams"]) * tensors["ngram_lengths"]
         ngrams = read_vocabulary(folder, NGRAMS), scaled
-    return read_vocabulary(folder), unit(tensors["vectors"].astype(np.float32)), ngrams
+    return read_vocabulary(folder), _directions(tensors["vectors"]), ngrams
 
 
-def rounded(vectors: Matrix) -> NDArray[np.generic]:
-    peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
-    return np.ascontiguousarray((vectors * LEVELS / peaks).round(), np.int8)
+def _pack(vectors: Matrix) -> Bytes:
+    return pack(to_levels(vectors, LEVELS)[0])
+
+
+def _directions(stored: NDArray[np.integer]) -> Matrix:
+    """Release 0.1.0 stored the matrix itself, not packed."""
+    is_packed = stored.ndim == 1
+    return unit((unpack(stored.view(np.uint8)) if is_packed else stored).astype(np.float32))

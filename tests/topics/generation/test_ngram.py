@@ -79,3 +79,12 @@ def test_saved_counts_come_back_whole(tmp_path):
     model.save(tmp_path)
     loaded = Ngram.load(tmp_path, {"unit": "word", "smoothing": "kneser_ney"})
     assert score_text(loaded, "Sam I like") == score_text(model, "Sam I like")
+
+
+@given(texts, st.integers(1, 5))
+def test_saved_counts_come_back_as_they_were(tmp_path_factory, lines, n):
+    model, folder = count_ngrams(lines, n, "none"), tmp_path_factory.mktemp("ngram")
+    model.save(folder)
+    (table,) = Ngram.load(folder, {"unit": "char", "smoothing": "none"}).tables
+    assert table.grams.tolist() == model.tables[0].grams.tolist()
+    assert table.counts.tolist() == model.tables[0].counts.tolist()
