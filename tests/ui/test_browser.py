@@ -49,6 +49,13 @@ def test_nothing_scrolls_sideways_on_a_phone(visit):
         assert visitor.page.locator(".scroll, .chips").evaluate_all(hidden) == 0, tab
 
 
+def test_the_inputs_of_the_networks_show_whole_on_a_phone(visit):
+    visitor = visit("networks", width=390)
+    assert visitor.box("positive").evaluate("box => box.scrollWidth <= box.clientWidth")
+    visitor.click("Inside an LSTM")
+    assert visitor.box("text").evaluate("box => box.scrollHeight <= box.clientHeight")
+
+
 def test_the_language_follows_the_browser_then_the_switch(visit):
     visitor = visit(locale="zh-CN")
     expect(visitor["chips"]).to_contain_text("个词元")
