@@ -242,12 +242,18 @@ def surprise(
 
 
 def fill_mask(
-    text: str, top: int = 5, model: Source = "bert", language: str | None = None
+    text: str,
+    top: int = 5,
+    model: Source = "bert",
+    language: str | None = None,
+    words: bool = False,
 ) -> Fillings:
-    """BERT's likeliest tokens for the gap that is written [MASK]."""
+    """BERT's likeliest tokens for the gap that is written [MASK]. `words` adds Chinese words."""
+    limits.check_flags(words=words)
     text = limits.check_text(text, limits.MODEL_CHARACTERS)
     top = limits.check_integer("top", top, 1, limits.RESULTS)
-    return masked_lm.fill(text, top, model, model_language(masked_lm.GAP.sub(" ", text), language))
+    language = model_language(masked_lm.GAP.sub(" ", text), language)
+    return masked_lm.fill(text, top, model, language, words)
 
 
 def attention(text: str, model: Source = "bert", language: str | None = None) -> Attention:

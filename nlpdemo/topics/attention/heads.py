@@ -9,11 +9,15 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 
 from nlpdemo.errors import InputError, ModelError
+from nlpdemo.text.stop_words import is_stop_word
 
 if TYPE_CHECKING:
     from nlpdemo.models.transformer import Transformer
 
 Array = NDArray[np.floating]
+
+PRONOUNS = "it its he him his she her they them their 它 牠 他 她".split()
+CLEAR_LINK = 0.5  # of a token's attention
 
 
 @dataclass(frozen=True)
@@ -71,16 +75,25 @@ class Attention:
         )
 
     def striking(self) -> tuple[int, int, int, int]:
-        """The layer, head and pair to show first: where distant, unlike words link most."""
-        place, names = np.arange(len(self.tokens)), np.array(self.tokens)
-        is_word = np.array([token.strip().isalnum() for token in self.tokens]) & (place > 0)
-        telling = (
-            (abs(place[:, None] - place) > 2)
-            & (names[:, None] != names)
-            & np.outer(is_word, is_word)
-        )
-        links = self.weights * telling
-        layer, head = np.unravel_index((links**2).sum(axis=(2, 3)).argmax(), links.shape[:2])
+        """The layer, head and pair to show first, which are not typical ones.
+
+        It is where a pronoun looks hardest at an earlier content word. In a text with no such
+        link, it is the head in which distant, unlike words link most.
+        """
+        place = np.arange(len(self.tokens))
+        names = np.array([token.strip().lower() for token in self.tokens])
+        is_word = np.char.isalnum(names) & (place > 0)  # idle heads rest on the first token
+        back = place[:, None] - place
+        telling = (abs(back) > 2) & (names[:, None] != names) & np.outer(is_word, is_word)
+        is_content = [not is_stop_word(name) for name in names]
+        referring = telling & (back > 0) & np.outer(np.isin(names, PRONOUNS), is_content)
+
+        links = self.weights * referring
+        strength = links.max(axis=(2, 3))
+        if strength.max() < CLEAR_LINK:
+            links = self.weights * telling
+            strength = (links**2).sum(axis=(2, 3))
+        layer, head = np.unravel_index(strength.argmax(), strength.shape)
         query_index, key_index = np.unravel_index(links[layer, head].argmax(), telling.shape)
         return int(layer), int(head), int(query_index), int(key_index)
 

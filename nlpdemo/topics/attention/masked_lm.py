@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from scipy.special import softmax
@@ -14,6 +14,7 @@ from nlpdemo.models.tasks import FILL_MASK
 from nlpdemo.text.blocklist import MASK, is_blocked
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.traditional import Script
+from nlpdemo.topics.attention.whole_words import likeliest_words
 
 GAP = re.compile(r"[\[［【]MASK[\]］】]", re.IGNORECASE)
 # In BERT's training a text ended in punctuation, so that is all it would put in a final gap.
@@ -22,6 +23,7 @@ _FINAL_GAP = re.compile(
 )
 FULL_STOPS = {"en": ".", "zh": "。"}
 WINDOW = 126  # BERT mostly learnt on texts of this length, and guesses badly far into longer ones
+WORD_LENGTHS = (2, 3)  # tried in one Chinese gap. For a longer word, write a mask for each character
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,27 @@ class Filling:
 
 
 @dataclass(frozen=True)
+class WordGap:
+    """One mask, or several side by side, taken as the place of one Chinese word."""
+
+    masks: list[int]  # their numbers among the gaps
+    lengths: list[int]  # in characters. BERT is told the length, and cannot choose it
+    candidates: list[list[Filling]]  # for each length, with probabilities given that length
+
+    @property
+    def best(self) -> Filling | None:
+        every = (filling for own in self.candidates for filling in own)
+        return max(every, key=lambda filling: filling.probability, default=None)
+
+
+@dataclass(frozen=True)
 class Fillings:
     candidates: list[Filling]  # for the first gap
     gaps: list[list[Filling]]  # for each, while the others stay empty
     model: str
     trimmed_tokens: int  # too far from the first gap to be read
     context: list[str]  # the text before, between and after the gaps, as it was read
+    words: list[WordGap]  # if they were asked for, and the text is Chinese
 
 
 def gap_context(text: str, language: str) -> list[str]:
@@ -45,7 +62,7 @@ def gap_context(text: str, language: str) -> list[str]:
     return GAP.split(_FINAL_GAP.sub(rf"\g<0>{FULL_STOPS[language]}", normalise(text).text))
 
 
-def fill(text: str, top: int, model: store.Source, language: str) -> Fillings:
+def fill(text: str, top: int, model: store.Source, language: str, words: bool) -> Fillings:
     first, *others = gap_context(text, language)
     if not others:
         raise InputError("no_gap")
@@ -69,18 +86,35 @@ def fill(text: str, top: int, model: store.Source, language: str) -> Fillings:
         for token, added in encoder.tokenizer.get_added_tokens_decoder().items()
         if added.special
     }
-    gaps, script, parts = [], Script(text), [first, *others]
-    for place, (before, after) in zip(places, pairwise(parts), strict=True):
+    script, parts = Script(text), [first, *others]
+
+    def filling(word: str, share: float, before: str, after: str) -> Filling:
+        if is_blocked(normalise(word).text.removeprefix("##"), before, after):
+            return Filling(MASK, share, blocked=True)
+        return Filling(script.continuation(word + after, before)[: len(word)], share)
+
+    gaps = []
+    for place, around in zip(places, pairwise(parts), strict=True):
         shares = softmax(logits[place - start + 1].astype(float))  # after [CLS]
         best = [token for token in (-shares).argsort().tolist() if token not in special][:top]
-        words = (encoder.tokenizer.decode([token]).strip() for token in best)
-        gaps.append(
-            [
-                Filling(MASK, float(share), blocked=True)
-                if is_blocked(normalise(word).text.removeprefix("##"), before, after)
-                else Filling(script.continuation(word + after, before)[: len(word)], float(share))
-                for word, share in zip(words, shares[best], strict=True)
-            ]
-        )
+        named = ((encoder.tokenizer.decode([i]).strip(), float(shares[i])) for i in best)
+        gaps.append([filling(*pair, *around) for pair in named])
+
+    def word_gap(run: list[int]) -> WordGap:
+        before, after = ids[: places[run[0]]], ids[places[run[-1]] + 1 :]
+        around = parts[run[0]], parts[run[-1] + 1]
+        by_length = {} if run[1:] else {1: gaps[run[0]]}
+        for length in [len(run)] if run[1:] else WORD_LENGTHS:
+            found = likeliest_words(encoder, before, after, length)[:top]
+            by_length[length] = [filling(*pair, *around) for pair in found]
+        return WordGap(run, list(by_length), list(by_length.values()))
+
+    whole = list(map(word_gap, _runs(places))) if words and language == "zh" else []
     context = list(map(script.word, parts))
-    return Fillings(gaps[0], gaps, entry.name, max(len(ids) - window, 0), context)
+    return Fillings(gaps[0], gaps, entry.name, max(len(ids) - window, 0), context, whole)
+
+
+def _runs(places: list[int]) -> list[list[int]]:
+    """The gaps by their numbers, with those that stand side by side in one list."""
+    numbers = range(len(places))
+    return [list(run) for _, run in groupby(numbers, key=lambda i: places[i] - i)]

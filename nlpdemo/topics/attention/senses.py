@@ -9,12 +9,16 @@ from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.tasks import FILL_MASK
-from nlpdemo.text.segmentation import find_word
+from nlpdemo.text.normalisation import spelling
+from nlpdemo.text.segmentation import find_word, segment
+from nlpdemo.text.spans import Span
 from nlpdemo.topics.attention.encoder import word_vectors
+from nlpdemo.topics.tokenization.pipeline import stem
 from nlpdemo.topics.vectors.space import check_word
 from nlpdemo.topics.vectors.storage import Matrix, unit
 
 SENTENCE_CHARACTERS = 300
+INFLECTIONS = ("s", "ed", "ing")
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
     spans = []
     for number, sentence in enumerate(sentences, 1):
         limits.check_text(sentence, SENTENCE_CHARACTERS)
-        if (found := find_word(word, sentence)) is None:
+        if (found := find_form(word, sentence)) is None:
             raise InputError("word_not_in_line", word=word, line=number)
         spans.append(found)
     vectors = word_vectors(encoder, [(x, [at]) for x, at in zip(sentences, spans, strict=True)])
@@ -65,3 +69,16 @@ def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
     variance = strengths**2 + 1e-12
     kept = float(variance[:2].sum() / variance.sum())
     return Senses(uses, cosines, (left * strengths)[:, :2].round(6), kept, entry.name, layer)
+
+
+def find_form(word: str, sentence: str) -> Span | None:
+    """The word as it is spelt, or else a regular inflection: "Bats" or "batted" for "bat"."""
+    if found := find_word(word, sentence):
+        return found
+    word = spelling(word)
+    for own in segment(sentence):
+        form = spelling(own.text)
+        # A stem alone would also join "university" to "universe".
+        if max(form, word, key=len).endswith(INFLECTIONS) and stem(form) == stem(word):
+            return own
+    return None

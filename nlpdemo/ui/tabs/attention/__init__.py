@@ -1,4 +1,4 @@
-"""Inside the Transformer: its heads and their arithmetic, its gaps, and one word's many vectors."""
+"""Inside the Transformer: its heads, one token's way through it, its gaps, and words' meanings."""
 
 import gradio as gr
 
@@ -9,13 +9,14 @@ from nlpdemo.ui.core.wiring import Wiring
 
 def build(panel: Panel) -> Wiring:
     panel.views_and_inputs(model=reading.ARCHITECTURES)
-    panel.examples()
+    panel.examples(by_view=True)
     with gr.Row():
         with gr.Column(scale=3, min_width=300):
             panel.output("result")
         with gr.Column(scale=2, min_width=300, elem_classes="with-map"):
-            panel.plot("map")
+            panel.output("map")
     panel.output("working")
+    panel.output("journey", runs=["journey"])
     with panel.folded("options"):
         panel.language_field()
     panel.explanation()

@@ -20,8 +20,8 @@ def controls(panel: Panel) -> None:
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:
-    result = api.fill_mask(form.masked, 8, language=text_language(form.language))
+    result = api.fill_mask(form.masked, 8, language=text_language(form.language), words=True)
     yield {"result": context.t.render("masked_lm", result=result, parts=result.context)}
 
 
-VIEW = View("mask", 2, Form, show, ["result"], controls)
+VIEW = View("mask", 3, Form, show, ["result"], controls)

@@ -12,7 +12,7 @@ from nlpdemo.topics.attention.senses import senses
 from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.panel import Panel, text_language
 from nlpdemo.ui.core.view import Context, View
-from nlpdemo.ui.tabs.attention import plots
+from nlpdemo.ui.tabs.attention import scatter
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ def show(form: Form, context: Context) -> Iterator[Update]:
     with suppress(InputError):  # the word may have no static vector at all
         neighbors = api.neighbors(form.word, 8, language).words
     html = context.t.render("senses", result=result, word=form.word.strip(), neighbors=neighbors)
-    yield {"result": html, "map": plots.senses(result, context.t)}
+    marks = scatter.lay_out(result.points)
+    drawn = context.t.render("meanings_map", result=result, marks=marks, plot=scatter)
+    yield {"result": html, "map": drawn}
 
 
-VIEW = View("senses", 3, Form, show, ["result", "map"], controls)
+VIEW = View("senses", 4, Form, show, ["result", "map"], controls)
