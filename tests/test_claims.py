@@ -155,7 +155,7 @@ def test_half_of_the_banks_have_money():
     says(
         "attention.toml",
         "Three sentences have a bank with money, and three",
-        "三句话里的 bank 是银行",
+        "三句话里的“苹果”是水果",
     )
     money = [
         bool(re.search("wages|interest|loan", x)) for x in sample_text("senses-en").split("\n")

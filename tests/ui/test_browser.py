@@ -231,10 +231,16 @@ def test_attention(visit):
     expect(visitor["working"]).to_contain_text("12 heads × 7 tokens × 64")
     visitor.click("GPT-2")
     expect(visitor["result"].locator(".masked")).to_have_count(10)
-    visitor.click("A capital")
+    visitor.click("Follow a token")
+    visitor["journey"].get_by_text("Feed-forward: narrow").click()
+    visitor["journey"].locator(".vector").click(position={"x": 2, "y": 9})  # in its second row
+    expect(visitor["journey"]).to_contain_text("Numbers 97–100 of 768")
+    visitor.click("Fill the mask")
     expect(visitor["result"].locator(".gap")).to_have_text("Paris")
+    visitor.click("One word, many meanings")
     visitor.click("Two apples")
-    expect(visitor["map"].locator(".textpoint")).to_have_count(7)
+    expect(visitor["result"]).to_contain_text("苹果")
+    expect(visitor["map"].locator(".dot")).to_have_count(6)
 
 
 def test_a_download_says_so_while_the_other_tabs_work(visit, monkeypatch):

@@ -11,6 +11,7 @@ from nlpdemo.ui.shell import TABS
 
 LESSONS = lessons.read_all(TABS)
 STEPS = {f"{x.file[:-5]}-{i}": (x.tab, step) for x in LESSONS for i, step in enumerate(x.steps, 1)}
+STEPS |= {f"{k}-zh": (tab, x.in_chinese) for k, (tab, x) in STEPS.items() if x.in_chinese}
 OWN = """tab = "tokens"
 title = "我的课"
 [[steps]]
@@ -90,6 +91,7 @@ def test_a_file_that_happens_to_have_a_newer_tabs_name_stays_with_its_own_tab(ow
         ('zh = "看"', "zh = 3", "steps 1, explain"),
         ("fields.text", "fields.txt", "no input called “txt”"),
         ('text = "你好"', 'view = "lattices"', "must be one of: compare"),
+        ("fields.text", "fields.n = 2\nin_chinese.fields.txt", "no input called “txt”"),
         ('text = "你好"', "text = 5", "cannot take this kind"),
         ('"你好"', '{ sample = "none" }', "steps 1, fields"),
     ],

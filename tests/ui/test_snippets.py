@@ -50,6 +50,7 @@ CLICKED = [
     ("grammar", {"view": "cky"}, [{"filled": 9}, {"filled": 9, "cell": 1}]),
     ("grammar", {"text": "Hi. I saw a man with a hat."}, [{"sentence": 1, "word": 1}]),
     ("grammar", {"view": "shift_reduce"}, [{"step": 9}]),
+    ("attention", {"view": "follow"}, [{"token": 2, "stage": 3, "step": 3, "head": 4, "page": 2}]),
     ("networks", {}, [{"step": 31, "word": 1, "text": 2}]),
     ("networks", {"view": "gates"}, [{"rank": 3, "token": 1}]),
     ("networks", {"view": "convolution"}, [{"filter": 0, "token": 1}]),

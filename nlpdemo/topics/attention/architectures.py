@@ -51,7 +51,8 @@ class Gpt2(Network):
         return run.add("residual", before=x, feed_forward=linear("narrow", wide, "mlp.c_proj"))
 
     def logits(self, run: Recorder, x: Tensor) -> Tensor:
-        table = self.weights["wte.weight"]  # the embeddings serve again, as the output's matrix
+        # The embeddings serve again as the output's matrix, so a file need not hold them twice.
+        table = self.weights.get("lm_head.weight", self.weights["wte.weight"])
         return run.linear("logits", self._norm(run, x, "ln_f"), table.T, None)
 
     def _norm(self, run: Recorder, x: Tensor, layer: str) -> Tensor:
@@ -88,8 +89,7 @@ class Bert(Network):
         x = self._linear(run, "transform", x, "cls.predictions.transform.dense")
         x = run.activate(x, ACT2FN[self.config.hidden_act])
         x = self._norm(run, x, "cls.predictions.transform")
-        table = self.weights["embeddings.word_embeddings.weight"]
-        return run.linear("logits", x, table.T, self.weights["cls.predictions.bias"])
+        return self._linear(run, "logits", x, "cls.predictions.decoder")
 
     def _linear(self, run: Recorder, name: str, x: Tensor, *layers: str) -> Tensor:
         """BERT stores a matrix as (outputs, inputs). Several layers are put side by side."""
@@ -104,7 +104,7 @@ class Bert(Network):
 
 def written_out(config: Any) -> type[Network] | None:
     """The class that computes what a model with this configuration does, if there is one."""
-    if not config.tie_word_embeddings or getattr(config, "add_cross_attention", False):
+    if not getattr(config, "tie_word_embeddings", False):
         return None
     if config.model_type == "gpt2":
         usual = config.scale_attn_weights and not config.scale_attn_by_inverse_layer_idx

@@ -17,7 +17,7 @@ from nlpdemo.topics.attention.architectures import Network, written_out
 from nlpdemo.topics.attention.prompts import Prompt
 from nlpdemo.topics.attention.steps import Recorder, Step
 
-GUESSES = 3  # for each layer
+GUESSES = 2  # for each layer
 CANDIDATES = 20  # for the last
 
 
@@ -76,7 +76,7 @@ def follow(prompt: Prompt, position: int) -> Trace:
 
 @torch.inference_mode()
 def forward(network: Network, ids: list[int], position: int) -> tuple[list[list[Step]], Array]:
-    """Every step for one token, and its probabilities after each layer: (layers + 1, vocabulary)."""
+    """One token's steps, and its probabilities after each layer: (layers + 1, vocabulary)."""
     run = Recorder(position)
     x = network.embed(run, ids)
     states = [x[position]]

@@ -23,7 +23,10 @@ _FINAL_GAP = re.compile(
 )
 FULL_STOPS = {"en": ".", "zh": "。"}
 WINDOW = 126  # BERT mostly learnt on texts of this length, and guesses badly far into longer ones
-WORD_LENGTHS = (2, 3)  # tried in one Chinese gap. For a longer word, write a mask for each character
+WORD_LENGTHS = (
+    2,
+    3,
+)  # tried in one Chinese gap. For a longer word, write a mask for each character
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """One word in several sentences: BERT gives it a new vector in each."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,7 +19,7 @@ from nlpdemo.topics.vectors.space import check_word
 from nlpdemo.topics.vectors.storage import Matrix, unit
 
 SENTENCE_CHARACTERS = 300
-INFLECTIONS = ("s", "ed", "ing")
+INFLECTION = re.compile(r"[a-z]?(e?s|ed|ing)")  # as in bats, cities and batted
 
 
 @dataclass(frozen=True)
@@ -73,12 +74,12 @@ def senses(word: str, sentences: Sequence[str], language: str) -> Senses:
 
 def find_form(word: str, sentence: str) -> Span | None:
     """The word as it is spelt, or else a regular inflection: "Bats" or "batted" for "bat"."""
-    if found := find_word(word, sentence):
-        return found
-    word = spelling(word)
-    for own in segment(sentence):
-        form = spelling(own.text)
-        # A stem alone would also join "university" to "universe".
-        if max(form, word, key=len).endswith(INFLECTIONS) and stem(form) == stem(word):
-            return own
-    return None
+    forms = (own for own in segment(sentence) if _inflects(spelling(word), spelling(own.text)))
+    return find_word(word, sentence) or next(forms, None)
+
+
+def _inflects(*pair: str) -> bool:
+    """The ending alone would join "hoping" to "hop", and the stem "organization" to "organ"."""
+    base, form = sorted(pair, key=len)
+    ending = form.removeprefix(re.sub("[ey]$", "", base))
+    return bool(INFLECTION.fullmatch(ending)) and stem(base) == stem(form)

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,14 @@ class Step:
     explain: Words
     fields: dict[str, Any]
     shows: Sequence[str]  # what the result says in English, for the tests to hold the step to
+    in_chinese: "Step | None" = None  # with another example, for the Chinese interface
+
+    def version(self, language: str) -> "Step":
+        return self.in_chinese if self.in_chinese and language == "zh" else self
+
+    @property
+    def versions(self) -> list["Step"]:
+        return [self, self.in_chinese] if self.in_chinese else [self]
 
 
 @dataclass(frozen=True)
@@ -76,13 +84,19 @@ def read_lesson(file: Path, tabs: Collection[str]) -> Lesson:
         return [(f"{name} {number}", table) for number, table in enumerate(found, 1)]
 
     def step(place: str, table: Any) -> Step:
-        keys(table, place, ["predict", "explain", "fields"], ["shows"])
+        keys(table, place, ["predict", "explain", "fields"], ["shows", "in_chinese"])
         try:
             fields = with_samples(table["fields"])
         except (AttributeError, KeyError, OSError):
             raise InputError("lesson_value", name=file.name, place=f"{place}, fields") from None
         texts = (words(table[name], f"{place}, {name}") for name in ("predict", "explain"))
-        return Step(next(texts), next(texts), fields, table.get("shows", ()))
+        own = Step(next(texts), next(texts), fields, table.get("shows", ()))
+        if "in_chinese" not in table:
+            return own
+        place += ", in_chinese"
+        other = keys(table.pop("in_chinese"), place, ["fields"], ["shows"])
+        chinese = step(place, table | {"shows": ()} | other)
+        return replace(own, in_chinese=replace(chinese, fields=fields | chinese.fields))
 
     def exercise(place: str, table: Any) -> Exercise:
         keys(table, place, names := ["question", "answer"])

@@ -31,13 +31,12 @@ class ToolState:
 class Tools:
     def __init__(self, wiring: Wiring, lessons: list[Lesson]) -> None:
         self.wiring, self.panel, self.lessons = wiring, wiring.panel, lessons
+        steps = []
         for lesson in lessons:
-            for step in lesson.steps:
-                try:
-                    self.panel.checked(step.fields)
-                except InputError as error:
-                    raise InputError("lesson_fields", name=lesson.file, cause=error) from None
-        steps = [wiring.accept(step.fields) for lesson in lessons for step in lesson.steps]
+            try:
+                steps += [wiring.accept(x.fields) for step in lesson.steps for x in step.versions]
+            except InputError as error:
+                raise InputError("lesson_fields", name=lesson.file, cause=error) from None
         wiring.undo.supplied += [*(x.fields for x in examples(self.panel.tab)), *steps]
 
         panel, page = self.panel, self.panel.page
@@ -123,7 +122,7 @@ class Tools:
         kept.lesson = None if "close" in context.picked else (number, step, tried)
         if not tried:
             return {}
-        named = self.wiring.accept(steps[step].fields)
+        named = self.wiring.accept(steps[step].version(t.language).fields)
         return self._in_use(self.panel.opening(t.language) | named, now) | named
 
     def _in_use(self, fields: Fields, now: Fields) -> Fields:

@@ -10,7 +10,7 @@ from nlpdemo.data.sources import SAMPLES
 from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
-from nlpdemo.topics.attention.senses import senses
+from nlpdemo.topics.attention.senses import find_form, senses
 from nlpdemo.topics.generation.loading import sample_texts
 
 
@@ -114,3 +114,69 @@ def test_the_senses_of_the_examples_separate(word, language):
 def test_a_sentence_without_the_word_is_named():
     with pytest.raises(InputError, match="Line 2 does not have"):
         senses("bank", ["a bank", "a banker"], "en")
+
+
+@pytest.mark.parametrize(
+    ("text", "model", "pair"),
+    [
+        ("小猫喝了牛奶，因为它饿了。", "bert", ["它", "猫"]),
+        ("The cat drank the milk because it was hungry.", "bert", ["it", "cat"]),
+        ("The cat drank the milk because it was hungry.", "gpt2", [" it", " cat"]),
+        ("小狗追著皮球跑，直到牠累了。", "bert", ["牠", "狗"]),
+        ("Anna told Tom that she was late.", "bert", ["she", "Anna"]),
+        ("小猫喝了牛奶，因为它很甜。", "bert", ["它", "猫"]),  # the example in which it is wrong
+    ],
+)
+def test_a_text_with_a_pronoun_opens_where_that_looks_back(text, model, pair):
+    found = api.attention(text, model)
+    assert [found.tokens[i] for i in found.striking()[2:]] == pair
+
+
+def test_a_words_probability_is_the_chain_rule_over_the_pipelines():
+    fill = transformers.pipeline("fill-mask", str(store.locate(CATALOG["bert-zh"])))
+    (first,), _ = fill("中国的首都是[MASK][MASK]。", targets="北")
+    (second,) = fill("中国的首都是北[MASK]。", targets="京")
+    found = api.fill_mask("中国的首都是[MASK]。", words=True)
+    (gap,) = found.words
+    assert gap.best.text == "北京" and gap.candidates[0] == found.candidates
+    assert gap.best.probability == pytest.approx(first["score"] * second["score"], abs=1e-4)
+    assert [{len(x.text) for x in own} for own in gap.candidates] == [{1}, {2}, {3}]
+
+
+def test_masks_side_by_side_are_one_word_in_the_visitors_characters():
+    found = api.fill_mask("坎培拉是[MASK][MASK][MASK][MASK]的首都，這裡很[MASK]。", words=True)
+    assert [(x.masks, x.lengths) for x in found.words] == [([0, 1, 2, 3], [4]), ([4], [1, 2, 3])]
+    assert "澳大利亞" in [x.text for x in found.words[0].candidates[0]]
+    assert api.fill_mask("It is [MASK].", words=True).words == []
+
+
+def test_an_unfit_word_is_hidden_and_the_lesson_on_bias_is_true():
+    (gap,) = api.fill_mask("警方查封了一个淫秽[MASK][MASK]网站。", words=True).words
+    assert any(x.blocked for x in gap.candidates[0])
+    engineer, nurse = (
+        {
+            x.text: x.probability
+            for x in api.fill_mask(f"我问了那位{job}，[MASK]说不知道。").candidates
+        }
+        for job in ("工程师", "护士")
+    )
+    assert engineer["他"] > 4 * engineer["她"] and max(nurse, key=nurse.get) == "她"
+
+
+@pytest.mark.parametrize(
+    ("word", "sentence", "form"),
+    [
+        ("bat", "Bats hunt at night.", "Bats"),
+        ("bat", "Bats fear a bat.", "bat"),
+        ("bat", "She batted first.", "batted"),
+        ("bats", "One bat.", "bat"),
+        ("city", "Two cities.", "cities"),
+        ("eye", "Blue eyes.", "eyes"),
+        ("bat", "The batter, with bated breath.", None),
+        ("hop", "I was hoping.", None),
+        ("universe", "Two universities.", None),
+    ],
+)
+def test_a_word_is_found_in_its_regular_forms(word, sentence, form):
+    found = find_form(word, sentence)
+    assert (found and found.text) == form

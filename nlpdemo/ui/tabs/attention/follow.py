@@ -41,7 +41,8 @@ def show(form: Form, context: Context) -> Iterator[Update]:
 
     steps = trace.stages[context.place("stage", len(trace.stages), max(trace.decided, 1))]
     step = steps[context.place("step", len(steps), step_layout.opening_step(steps))]
-    head = context.place("head", len(step.heads), step_layout.opening_head(trace, steps))
+    heads = step_layout.favourites(trace, steps)
+    head = context.place("head", len(heads), step_layout.opening_head(trace, heads))
     pages = step_layout.pages(trace, step, head)
     context.place("page", len(pages))
     yield {
@@ -51,6 +52,7 @@ def show(form: Form, context: Context) -> Iterator[Update]:
             trace=trace,
             at=context.placed,
             pages=pages,
+            heads=heads,
             pictures=[vector_picture(own.values) for own in steps],
             shortcuts=step_layout.shortcuts(steps),
         )

@@ -28,11 +28,22 @@ def opening_step(steps: Sequence["Step"]) -> int:
     return next(i for i, step in enumerate(steps) if step.name in wanted)
 
 
-def opening_head(trace: "Trace", steps: Sequence["Step"]) -> int:
-    """The one that takes most from another word. Idle heads rest on the first token."""
-    others = [x.strip().isalnum() and i not in (0, trace.position) for i, x in enumerate(trace.tokens)]
-    weights = (step.values * others for step in steps if step.name == "weights")
-    return next((int(own.max(axis=1).argmax()) for own in weights), 0)
+def favourites(trace: "Trace", steps: Sequence["Step"]) -> list[tuple[int, float]]:
+    """For each head of a block, the token that it weighs most, and that weight.
+
+    The first token and [SEP] are passed over, as a head with nothing to do rests on them.
+    """
+    counted = [i > 0 and token != "[SEP]" for i, token in enumerate(trace.tokens)]
+    heads = (row for step in steps if step.name == "weights" for row in step.values)
+    return [(best := int((row * counted).argmax()), float(row[best])) for row in heads]
+
+
+def opening_head(trace: "Trace", heads: Sequence[tuple[int, float]]) -> int:
+    """The one whose favourite is another word, by the greatest weight."""
+    is_other_word = [
+        x.strip().isalnum() and i != trace.position for i, x in enumerate(trace.tokens)
+    ]
+    return int(np.argmax([weight * is_other_word[token] for token, weight in heads] or [0]))
 
 
 def shortcuts(steps: Sequence["Step"]) -> list[tuple[int, int]]:
