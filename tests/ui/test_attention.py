@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from nlpdemo.topics.attention.forward_pass import follow
 from nlpdemo.topics.attention.prompts import read_prompt
 from nlpdemo.ui.core.examples import examples
-from nlpdemo.ui.core.filters import number
 from nlpdemo.ui.tabs.attention import scatter, step_layout
 
 EXAMPLES = {x.label["en"]: x.fields for x in examples("attention")}
@@ -22,6 +21,7 @@ EXAMPLES = {x.label["en"]: x.fields for x in examples("attention")}
     [
         ("What is “it”?", "of its attention to “cat”"),
         ("What is “它”?", "of its attention to “猫”"),
+        ("this “it” is the milk", "of its attention to “cat”"),
         ("this “它” is the milk", "of its attention to “猫”"),
         ("the wrong capital", "Output ␣Sydney"),
         ("A Chinese word", "首都是北京。"),
@@ -46,7 +46,8 @@ def test_each_step_draws_its_own_numbers_in_the_visitors_characters(draw, model,
             if step.name not in ("weights", "logits", "softmax"):
                 values = (step.values[1] if step.heads else step.values)[4:8]
                 total = re.findall("<td>(.*?)</td>", shown.split('class="total"')[1])
-                assert total == [number(x, 3) for x in values]
+                read = [float(x.replace("−", "-")) for x in total]
+                assert read == pytest.approx(values.tolist(), abs=6e-4, rel=6e-4)
     expected = {"gpt2": [(0, 6), (6, 11)], "bert": [(0, 5), (6, 10)]}
     assert step_layout.shortcuts(stages[1]) == expected[model]
 

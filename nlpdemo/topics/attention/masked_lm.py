@@ -14,7 +14,7 @@ from nlpdemo.models.tasks import FILL_MASK
 from nlpdemo.text.blocklist import MASK, is_blocked
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.traditional import Script
-from nlpdemo.topics.attention.whole_words import likeliest_words
+from nlpdemo.topics.attention.whole_words import SHORTLIST, likeliest_words
 
 GAP = re.compile(r"[\[［【]MASK[\]］】]", re.IGNORECASE)
 # In BERT's training a text ended in punctuation, so that is all it would put in a final gap.
@@ -106,7 +106,7 @@ def fill(text: str, top: int, model: store.Source, language: str, words: bool) -
     def word_gap(run: list[int]) -> WordGap:
         before, after = ids[: places[run[0]]], ids[places[run[-1]] + 1 :]
         around = parts[run[0]], parts[run[-1] + 1]
-        by_length = {} if run[1:] else {1: gaps[run[0]]}
+        by_length = {} if run[1:] else {1: gaps[run[0]][:SHORTLIST]}
         for length in [len(run)] if run[1:] else WORD_LENGTHS:
             found = likeliest_words(encoder, before, after, length)[:top]
             by_length[length] = [filling(*pair, *around) for pair in found]

@@ -66,6 +66,11 @@ def _for_gpt2(text: str, language: str) -> Prompt:
         raise InputError("nothing_before_gap" if later else "empty_text")
     room = min(limits.ATTENTION_TOKENS, decoder.context) - len(encoded.opening)
     ids = encoded.opening + encoded.ids[-room:]
+
+    def name_of(token: int) -> str:
+        name, whole = spell(decoder.token_bytes(token))
+        return name if whole else f"0x{name.replace(' ', '')}"  # bytes of a split character
+
     return Prompt(
         decoder.model,
         entry,
@@ -74,7 +79,7 @@ def _for_gpt2(text: str, language: str) -> Prompt:
         causal=True,
         trimmed_tokens=len(encoded.tokens) - len(ids),
         cut_at_gap=bool(later),
-        name_of=lambda token: spell(decoder.token_bytes(token))[0],
+        name_of=name_of,
         text_of=lambda token: decoder.token_bytes(token).decode(errors="ignore"),
         script=Script(text),
     )

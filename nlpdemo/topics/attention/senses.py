@@ -30,6 +30,11 @@ class Use:
     nearest: int  # the other sentence whose vector is closest
     cosine: float  # with that one
 
+    @property
+    def form(self) -> str:
+        """The word as a table of static vectors would look it up."""
+        return self.sentence[self.start : self.end].lower()
+
 
 @dataclass(frozen=True)
 class Senses:

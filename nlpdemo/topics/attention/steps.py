@@ -80,7 +80,7 @@ class Recorder:
         if causal:
             scores = scores.masked_fill(torch.ones(count, count).triu(1).bool(), -torch.inf)
         weights = scores.softmax(-1)
-        mixed = weights @ values
+        mixed: Tensor = weights @ values
 
         scoring = [
             [Term("dot", _copy(dots[head, at])), Term("score", _copy(scores[head, at]))]

@@ -1,9 +1,11 @@
-"""BERT's likeliest tokens for each gap."""
+"""BERT's likeliest tokens for each gap, and in Chinese its likeliest words."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from nlpdemo import api
+from nlpdemo.topics.attention.masked_lm import Fillings
+from nlpdemo.ui.core.cache import cached
 from nlpdemo.ui.core.jobs import Update
 from nlpdemo.ui.core.panel import Panel, text_language
 from nlpdemo.ui.core.view import Context, View
@@ -20,8 +22,12 @@ def controls(panel: Panel) -> None:
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:
-    result = api.fill_mask(form.masked, 8, language=text_language(form.language), words=True)
+    result = cached(_fill, form.masked, text_language(form.language))
     yield {"result": context.t.render("masked_lm", result=result, parts=result.context)}
+
+
+def _fill(text: str, language: str | None) -> Fillings:
+    return api.fill_mask(text, 8, language=language, words=True)
 
 
 VIEW = View("mask", 3, Form, show, ["result"], controls)
