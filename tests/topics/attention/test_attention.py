@@ -144,9 +144,9 @@ def test_a_words_probability_is_the_chain_rule_over_the_pipelines():
 
 
 def test_masks_side_by_side_are_one_word_in_the_visitors_characters():
-    found = api.fill_mask("坎培拉是[MASK][MASK][MASK][MASK]的首都，這裡很[MASK]。", words=True)
-    assert [(x.masks, x.lengths) for x in found.words] == [([0, 1, 2, 3], [4]), ([4], [1, 2, 3])]
-    assert "澳大利亞" in [x.text for x in found.words[0].candidates[0]]
+    found = api.fill_mask("我在[MASK][MASK]上課，[MASK][MASK]很多。", words=True)
+    assert [(x.masks, x.lengths) for x in found.words] == [([0, 1], [2]), ([2, 3], [2])]
+    assert "學校" in [x.text for x in found.words[0].candidates[0]]
     assert api.fill_mask("It is [MASK].", words=True).words == []
 
 

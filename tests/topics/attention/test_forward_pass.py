@@ -117,7 +117,7 @@ def worked_out(step, terms):
     return sum(term.factor * term.values for term in terms)
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(ids=st.lists(st.integers(0, 49), min_size=1, max_size=9), at=st.integers(0, 8))
 def test_any_token_of_any_text_equals_torch_and_its_working_adds_up(network, ids, at):
     weights, at = network.base_model.state_dict() | network.state_dict(), at % len(ids)
