@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import Any
 
 from scipy.special import softmax
@@ -43,11 +43,7 @@ class WordGap:
     masks: list[int]  # their numbers among the gaps
     lengths: list[int]  # in characters. BERT is told the length, and cannot choose it
     candidates: list[list[Filling]]  # for each length, with probabilities given that length
-
-    @property
-    def best(self) -> Filling | None:
-        every = (filling for own in self.candidates for filling in own)
-        return max(every, key=lambda filling: filling.probability, default=None)
+    best: Filling | None  # the one with the highest of those probabilities
 
 
 @dataclass(frozen=True)
@@ -110,7 +106,8 @@ def fill(text: str, top: int, model: store.Source, language: str, words: bool) -
         for length in [len(run)] if run[1:] else WORD_LENGTHS:
             found = likeliest_words(encoder, before, after, length)[:top]
             by_length[length] = [filling(*pair, *around) for pair in found]
-        return WordGap(run, list(by_length), list(by_length.values()))
+        best = max(chain(*by_length.values()), key=lambda x: x.probability, default=None)
+        return WordGap(run, list(by_length), list(by_length.values()), best)
 
     whole = list(map(word_gap, _runs(places))) if words and language == "zh" else []
     context = list(map(script.word, parts))

@@ -10,13 +10,14 @@ element.addEventListener("click", (event) => {
 }, true);
 
 // On a phone the cards stand one under another, so the one that a tap changes is brought into view.
-let revealed;
+let changed;
+const reveal = () => changed && element.querySelector(changed)?.scrollIntoView({ block: "nearest" });
 element.addEventListener("click", ({ target }) => {
-  const { reveals } = target.closest("[data-reveals]")?.dataset ?? {};
-  const card = reveals && element.querySelector(`[data-part="${reveals}"]`);
-  revealed = card && card.offsetTop > target.closest(".card").offsetTop && reveals;
+  const button = target.closest("[data-reveals]"), card = `[data-part="${button?.dataset.reveals}"]`;
+  changed = button && element.querySelector(card).offsetTop > button.closest(".card").offsetTop && card;
+  if (button?.ariaPressed === "true") reveal(); // it is open already, so nothing will be redrawn
 });
 new MutationObserver(() => {
-  if (revealed) element.querySelector(`[data-part="${revealed}"]`)?.scrollIntoView({ block: "nearest" });
-  revealed = null;
+  reveal();
+  changed = null;
 }).observe(element, { childList: true, subtree: true, characterData: true });
