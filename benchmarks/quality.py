@@ -4,11 +4,12 @@ import argparse
 import os
 from collections.abc import Sequence
 
-from finetune.common import data, prose, scoring, syntax_scores
+from finetune.common import data, pairs, prose, scoring, syntax_scores, translation_scores
 from finetune.common.card import notes, record_scores
 from finetune.common.defaults import (
     ENTITIES,
     NEWS_ENTITIES,
+    PARALLEL,
     PROSE_CHARACTERS,
     REVIEWS,
     SCORED_PROSE,
@@ -19,12 +20,17 @@ from finetune.common.defaults import (
     TREES,
 )
 from finetune.common.flags import positive
-from finetune.common.splits import Splits
+from finetune.common.splits import Splits, sample
 from nlpdemo import settings
 from nlpdemo.cli import exit_on_error
+from nlpdemo.data import files, sources
+from nlpdemo.data.splits import SEED
+from nlpdemo.data.tables.grids import read_grid
+from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.models.folder import Score, read_scores
+from nlpdemo.text.language import LANGUAGES
 
 _HOTEL, _WAIMAI, _SHOPPING = REVIEWS["zh"]
 TARGETS: dict[str, dict[str, float]] = {
@@ -60,12 +66,20 @@ TARGETS: dict[str, dict[str, float]] = {
     "lm-lstm-zh": {},
     "lm-gpt2-zh": {},
     "lm-bert-zh": {"stories-zh": 25, "lcsts": 25},
+    # Attention must also be 3 points above none.
+    "translation-gru": {},
+    "translation-attention": {},
+    "translation-transformer": {"tatoeba-en-zh BLEU zh→en": 27},
+    "translation-t5": {},
 }
+ENTRIES = {entry.key: entry for entry in CATALOG.values()}
+T5_PAIRS = 1000  # of 16,714
 
 
 def measure(key: str, most: int | None, baseline_rows: int | None = None) -> list[Score]:
     """Always of the built-in model, whatever the settings, since the table names that one."""
-    os.environ.pop(settings.model_variable(key), None)
+    for name in (name for name, entry in CATALOG.items() if entry.key == key):
+        os.environ.pop(settings.model_variable(name), None)
     match key.split("-"):
         case ["sentiment", model, language]:
             reviews = data.reviews(SENTIMENT[language])
@@ -89,10 +103,28 @@ def measure(key: str, most: int | None, baseline_rows: int | None = None) -> lis
         case ["lm", model, language]:
             texts = prose.split(SCORED_PROSE, data.FOUND, PROSE_CHARACTERS)
             return scoring.generation(model, language, texts, most)
+        case ["translation", "t5"]:
+            rows = sample(french_pairs(), min(most or T5_PAIRS, T5_PAIRS), SEED)
+            return [translation_scores.score("t5", "tatoeba-en-fr", rows, "en", "fr")]
+        case ["translation", model]:
+            parallel = {name: sample(pairs.parts(name)["test"], most, SEED) for name in PARALLEL}
+            return translation_scores.scores(model, parallel)
         case ["glove", language]:
             return scoring.vectors("glove", language, most)
         case _:
             return scoring.vectors("skip-gram", key[-2:], most)
+
+
+def french_pairs() -> list[tuple[str, str]]:
+    if (folder := sources.locate("tatoeba-en-fr", "prose")) is None:
+        raise InputError("not_on_hub", name="tatoeba-en-fr")
+    _, *rows = read_grid(files.load(sources.split_files(folder)["test"])).rows
+    return [(row.cell(0), row.cell(1)) for row in rows]
+
+
+def target_of(key: str, score: Score) -> float | None:
+    """A data set that is scored in several ways has its target under the metric's name too."""
+    return TARGETS[key].get(score.dataset) or TARGETS[key].get(f"{score.dataset} {score.metric}")
 
 
 def is_missed(score: Score, target: float) -> bool:
@@ -103,10 +135,10 @@ def table(results: dict[str, list[Score]]) -> str:
     lines = ["| Model | Data | Scored | Metric | Score | Target | Beside it |", "|---" * 7 + "|"]
     for key, scores in results.items():
         for score in scores:
-            target = TARGETS[key].get(score.dataset)
+            target = target_of(key, score)
             goal = "" if target is None else f"{target:.2f}{' (missed)' * is_missed(score, target)}"
             cells = [
-                f"{CATALOG[key].name} ({key[-2:]})",
+                ENTRIES[key].name + f" ({key[-2:]})" * (key[-2:] in LANGUAGES),
                 f"{score.dataset} ({score.split})",
                 f"{score.count:,}",
                 score.metric,
@@ -134,7 +166,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     for key in args.only:
         results[key] = measure(key, args.max_samples)
         if args.record and results[key]:
-            record_scores(SHIPPED / key, results[key], store.locate(CATALOG[key]))
+            record_scores(SHIPPED / key, results[key], store.locate(ENTRIES[key]))
     print(table(results))
 
 

@@ -31,6 +31,7 @@ CASES: list[tuple[str, str, int, str, dict[str, Any]]] = [
     *(("grammar", "text", MODEL, "zh", {"view": x}) for x in ("dependencies", "constituents")),
     ("senses", "text", MODEL, "en", {"view": "context", "target": "room"}),
     ("attention", "text", MODEL, "en", {}),
+    ("translation", "text", limits.TRANSLATED_CHARACTERS, "zh", {}),
 ]
 
 

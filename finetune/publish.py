@@ -15,7 +15,7 @@ from nlpdemo.data.files import read_text
 from nlpdemo.errors import HubError, InputError, ModelError
 from nlpdemo.hub import repositories
 from nlpdemo.models import download, mirror, store
-from nlpdemo.models.catalog import CATALOG, SHIPPED
+from nlpdemo.models.catalog import FOLDERS, SHIPPED
 from nlpdemo.models.folder import (
     CARD,
     MANIFEST,
@@ -93,7 +93,7 @@ def push(folder: Path, repo_id: str, public: bool, yes: bool = False) -> None:
 
 def push_all(user: str, public: bool, yes: bool = False) -> None:
     """Every question comes before the first upload. A model that is held back stops no other."""
-    keys = [key for key in CATALOG if (SHIPPED / key / MANIFEST).is_file()]
+    keys = [key for key in FOLDERS if (SHIPPED / key / MANIFEST).is_file()]
     held_back = [key for key in keys if not (yes or approved(SHIPPED / key))]
     try:
         for key in keys:

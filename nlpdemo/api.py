@@ -46,6 +46,10 @@ from nlpdemo.topics.tfidf.counting import TokenRules, bag_of_words
 from nlpdemo.topics.tfidf.weighting import Scheme, TfIdf, weigh
 from nlpdemo.topics.tokenization import tokenizers
 from nlpdemo.topics.tokenization.tokenizers import TOKENIZERS, Tokenization
+from nlpdemo.topics.translation import bleu as bleu_score
+from nlpdemo.topics.translation.bleu import Bleu
+from nlpdemo.topics.translation.results import Translation
+from nlpdemo.topics.translation.translating import BEAMS, Translating
 from nlpdemo.topics.vectors.space import Ranking, space_for
 
 
@@ -260,6 +264,33 @@ def attention(text: str, model: Source = "bert", language: str | None = None) ->
     """What each token takes from each other, in every layer and head of "bert" or "gpt2"."""
     text = limits.check_text(text, limits.MODEL_CHARACTERS)
     return reading.attention(text, model, model_language(text, language), limits.ATTENTION_TOKENS)
+
+
+def translate(
+    text: str,
+    model: Source = "transformer",
+    language: str | None = None,
+    to: str | None = None,
+    beams: int = BEAMS,
+) -> Translation:
+    """Between Chinese and English by "transformer", "attention" or "gru". One beam is greedy.
+
+    "t5" translates English `to` "fr", "de" or "ro". Do not rely on a result that is `.unsure`.
+    """
+    text = limits.check_text(text, limits.TRANSLATED_CHARACTERS)
+    return Translating(text, model, model_language(text, language), to).finish(beams)
+
+
+def bleu(
+    hypotheses: Sequence[str],
+    references: Sequence[str] | Sequence[Sequence[str]],
+    language: str | None = None,
+) -> Bleu:
+    """How many of the translations' n-grams their references have, from 0 to 100, as sacreBLEU.
+
+    There is a reference for each hypothesis, or several such lists.
+    """
+    return bleu_score.bleu(hypotheses, references, language)
 
 
 def read_table(

@@ -33,6 +33,8 @@ FUNCTIONS = {
     "surprise": api.surprise,
     "fill_mask": lambda text, **options: api.fill_mask(f"{text}[MASK]", **options),
     "attention": api.attention,
+    "translate": api.translate,
+    "bleu": lambda text, **options: api.bleu([text], [text[::-1]], **options),
 }
 
 

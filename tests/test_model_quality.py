@@ -16,7 +16,7 @@ import pytest
 import torch
 from safetensors.numpy import load_file, save_file
 
-from benchmarks.quality import TARGETS, is_missed, measure
+from benchmarks.quality import ENTRIES, TARGETS, is_missed, measure, target_of
 from finetune import everyday
 from finetune.common import data, scoring, syntax_scores
 from finetune.common.card import card, record_scores
@@ -30,7 +30,7 @@ from nlpdemo.data.segmented import read_segmented
 from nlpdemo.data.sources import SAMPLES
 from nlpdemo.data.trees import from_brackets, read_trees
 from nlpdemo.models import folder, store
-from nlpdemo.models.catalog import CATALOG, SHIPPED
+from nlpdemo.models.catalog import CATALOG, FOLDERS, SHIPPED
 from nlpdemo.models.rounding import on_grid
 from nlpdemo.runtime.memory import LruCache
 from nlpdemo.topics.vectors.space import space_for
@@ -167,6 +167,23 @@ def spelling(tokenizer, language):
     return np.mean([not (x.unknown or x.partial or x.piece.startswith("##")) for x in tokens])
 
 
+TRANSLATED = [
+    ("My father is reading a book in the kitchen.", "我爸爸正在厨房里看书。"),
+    ("We will go to the zoo tomorrow morning.", "我们明天早上去动物园。"),
+    ("She doesn't like cold coffee.", "她不喜欢冷咖啡。"),
+]
+
+
+def translations(model, language):
+    if model == "t5":
+        made = api.translate("My father is reading a book in the kitchen.", "t5").text
+        return api.bleu(made, "Mon père lit un livre dans la cuisine.").score
+    sources, references = zip(
+        *(x[::-1] if language == "zh" else x for x in TRANSLATED), strict=True
+    )
+    return api.bleu([api.translate(x, model).text for x in sources], references).score
+
+
 def performance(key):
     """Of whatever model stands in that place of the catalog."""
     match key.split("-"):
@@ -192,6 +209,8 @@ def performance(key):
             return word_vectors("skip-gram", language)
         case ["glove", language]:
             return word_vectors("glove", language)
+        case ["translation", model, *language]:
+            return translations(model, "".join(language))
         case ["senses", _]:
             return chosen_senses()
         case ["bert", language]:
@@ -216,6 +235,7 @@ FLOORS = {
     **dict.fromkeys(["parser-shift-reduce-en", "parser-shift-reduce-zh"], 0.7),
     **dict.fromkeys(["lm-gpt2-zh", "lm-lstm-zh", "lm-ngram-zh"], 1 / 240),
     "lm-bert-zh": 1 / 60,
+    **{key: 20 for key in CATALOG if key.startswith("translation")},
     "senses-en": 0.6,
     "lm-gpt2-en": 1 / 120,
     **dict.fromkeys(["vectors-en", "vectors-zh", "glove-en", "glove-zh"], 0.8),
@@ -229,7 +249,7 @@ KNOWN_MISSES = {
     "ner-bert-en": {"wnut17"},
     "ner-bert-zh": {"weibo-ner"},
 }
-OWN = [key for key in CATALOG if (SHIPPED / key / folder.MANIFEST).is_file()]
+OWN = [key for key in FOLDERS if (SHIPPED / key / folder.MANIFEST).is_file()]
 
 
 @pytest.mark.parametrize("key", CATALOG)
@@ -240,14 +260,16 @@ def test_each_model_does_its_job_on_held_out_samples(key):
 @pytest.mark.parametrize("key", TARGETS)
 def test_the_recorded_scores_are_of_the_files_that_the_app_loads(key):
     again = f"Score it again: python -m benchmarks.quality --record --only {key}"
-    assert folder.scored_digests(SHIPPED / key) == folder.digests(store.locate(CATALOG[key])), again
+    assert folder.scored_digests(SHIPPED / key) == folder.digests(store.locate(ENTRIES[key])), again
 
 
 @pytest.mark.parametrize("key", TARGETS)
 def test_the_recorded_scores_meet_their_targets(key):
-    recorded = {score.dataset: score for score in folder.read_scores(SHIPPED / key)}
-    missed = {name for name, target in TARGETS[key].items() if is_missed(recorded[name], target)}
-    assert recorded and missed == KNOWN_MISSES.get(key, set())
+    recorded = folder.read_scores(SHIPPED / key)
+    aimed = [(score, target) for score in recorded if (target := target_of(key, score))]
+    missed = {score.dataset for score, target in aimed if is_missed(score, target)}
+    assert recorded and len(aimed) == len(TARGETS[key])
+    assert missed == KNOWN_MISSES.get(key, set())
 
 
 @pytest.mark.parametrize("key", OWN)
@@ -265,6 +287,8 @@ def test_a_part_of_the_real_test_data_gives_about_the_recorded_scores(key, monke
     for then, now in zip(recorded, measure(key, rows, baseline_rows=500), strict=True):
         if now.metric == "perplexity":  # texts differ much
             assert now.value == pytest.approx(then.value, rel=0.4)
+        elif "BLEU" in now.metric:
+            assert now.value == pytest.approx(then.value, abs=7)
         else:
             error = math.sqrt(then.value * (1 - then.value) / min(rows, now.count))
             assert now.value == pytest.approx(then.value, abs=3 * error), now.dataset
@@ -296,6 +320,7 @@ def test_shuffled_weights_would_fail_both_checks(key, tmp_path, monkeypatch):
     assert folder.scored_digests(damaged) == folder.digests(damaged)
     shuffle_weights(damaged)
     assert folder.scored_digests(damaged) != folder.digests(damaged)
+    key = key if key in CATALOG else f"{key}-zh"  # a translator has a key for each direction
     monkeypatch.setenv(settings.model_variable(key), str(damaged))
     monkeypatch.setattr(store, "_loaded", LruCache(lambda: 1e10))
     assert performance(key) < FLOORS[key]

@@ -10,13 +10,26 @@ from huggingface_hub import EvalResult, ModelCardData
 from finetune.common import curves, snippets
 from nlpdemo import settings
 from nlpdemo.data.registry import REGISTRY
-from nlpdemo.models.folder import CARD, CURVES, Manifest, Score, read_manifest, write_scores
+from nlpdemo.models.folder import (
+    BILINGUAL,
+    CARD,
+    CURVES,
+    Manifest,
+    Score,
+    read_manifest,
+    write_scores,
+)
 from nlpdemo.models.tasks import TASKS
 
 _ON_FROZEN = (
     "It reads layers {layers} of `{base_model}`, which is left as it was. A BiLSTM "
     "finds the words, by tagging each character or run of letters as a word's beginning, middle "
     "or end, or as a whole word."
+)
+_BOTH_WAYS = (
+    "It translates either language into the other, over {vocabulary_size:,} tokens of width "
+    "{width}: Chinese characters and English subwords. `vocab.txt` lists the words that its real "
+    "pairs have three times or more. No pretrained weights went into it."
 )
 _WHAT = {
     "skip-gram": (
@@ -67,6 +80,12 @@ _WHAT = {
         "weights on {features:,} features. It takes its words and their tags from the app's "
         "neural parser."
     ),
+    "gru": f"A GRU encoder-decoder, whose decoder sees the source as one vector. {_BOTH_WAYS}",
+    "attention": f"A GRU encoder-decoder with Luong's attention over the source. {_BOTH_WAYS}",
+    "translation transformer": (
+        f"A Transformer in Marian's form, with {{layers}} layers in its encoder and as many in its "
+        f"decoder. {_BOTH_WAYS}"
+    ),
     "lora": "A LoRA adapter on `{base_model}`.",
     "generation lora": (
         "A LoRA adapter that makes `{base_model}` write from left to right. Each next character "
@@ -109,6 +128,10 @@ _CONTINUED = (
     "It went on from an earlier {kind}, which had read {tokens:,} tokens of {sources}, and was "
     "made by:\n\n```\n{command}\n```"
 )
+_BACK_TRANSLATED = (
+    "That run also learnt from {rows:,} English sentences of `{data}`, back-translated into "
+    "Chinese by a Transformer that was made by:\n\n```\n{command}\n```"
+)
 _CURVES = {
     "training_loss": "training loss",
     "validation_loss": "validation loss",
@@ -119,10 +142,16 @@ _METRICS = {
     "mean recall": "recall",
     **dict.fromkeys(["span F1", "word F1", "labelled F1"], "f1"),
     "LAS": "las",
+    **dict.fromkeys(["BLEU zh→en", "BLEU en→zh"], "bleu"),
     "Spearman ρ": "spearmanr",
     "perplexity": "perplexity",
 }
-_LANGUAGES = {"en": "English", "zh": "Chinese", "other": "Other-language"}
+_LANGUAGES = {
+    "en": "English",
+    "zh": "Chinese",
+    "other": "Other-language",
+    BILINGUAL: "English–Chinese",
+}
 
 
 def record_scores(folder: Path, scores: list[Score], model: Path | None = None) -> None:
@@ -154,12 +183,13 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
     language = _LANGUAGES[manifest.language]
     title = f"{language} {TASKS[manifest.task].title}"
     kind = manifest.architecture
-    if kind == "transformer":
+    if kind == "transformer" and manifest.task != "translation":
         kind = {"lora": "merged", "full": "full", None: "gpt2"}[config.get("method")]
     kind = own if (own := f"{manifest.task} {kind}") in _WHAT else kind
     kind = "saved" if "recipe" in training else kind
     base = {"base_model": Path(config["base_model"]).name} if _has_local_base(manifest) else {}
     amounts = [f"{training[unit]:,} {unit}" for unit in ("tokens", "rows") if unit in training]
+    earlier = "translator" if manifest.task == "translation" else "segmenter"
     sections = [
         f"---\n{_metadata(manifest, scores, title).to_yaml()}\n---",
         f"# {title}",
@@ -173,7 +203,7 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         score_table(scores) if scores else "Not scored on test data.",
         "## Data",
         f"Trained on {' in '.join(amounts)}, from:",
-        "\n".join(_credit(name, training.get("terms")) for name in training["data"]),
+        "\n".join(_credit(name, training.get("terms")) for name in _sources(training)),
         "## Training",
         f"```\n{training['command']}\n```",
         f"![{' and '.join(_curves(manifest))}]({CURVES})" if _curves(manifest) else "",
@@ -181,9 +211,8 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         if "best_step" in training
         else "",
         _CALIBRATED.format(**training) if "temperature" in training else "",
-        *_earlier_stages(
-            training, "adapter" if "method" in config or "lora" in kind else "segmenter"
-        ),
+        *_back_translation(training),
+        *_earlier_stages(training, "adapter" if "method" in config or "lora" in kind else earlier),
         training.get("note", ""),
         "## Limits",
         f"{TASKS[manifest.task].limits} It is for text like its data, and carries that "
@@ -192,10 +221,26 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
     return "\n\n".join(filter(None, sections)) + "\n"
 
 
+def _sources(training: dict[str, Any]) -> list[str]:
+    """With what was back-translated, for this run or for one that it went on from."""
+    names = list(training["data"])
+    while training:
+        names += [made["data"]] if (made := training.get("back_translated")) else []
+        training = training.get("continues", {})
+    return list(dict.fromkeys(names))
+
+
 def _earlier_stages(training: dict[str, Any], kind: str) -> Iterator[str]:
     while training := training.get("continues", {}):
         sources = ", ".join(f"`{x}`" for x in training["data"])
         yield _CONTINUED.format(**training, sources=sources, kind=kind)
+        yield from _back_translation(training)
+
+
+def _back_translation(training: dict[str, Any]) -> Iterator[str]:
+    if made := training.get("back_translated"):
+        yield _BACK_TRANSLATED.format(**made, command=made["teacher"]["command"])
+        yield from _back_translation(made["teacher"])
 
 
 def _has(manifest: Manifest, feature: str) -> bool:
@@ -215,6 +260,9 @@ def notes(score: Score) -> str:
     details = score.details
     if "beside" in details:
         return ", ".join(f"{name} {value:.3f}" for name, value in details["beside"].items())
+    if "chrf" in details:
+        unsure = details["unsure"]["count"] / score.count
+        return f"chrF {details['chrf']:.1f}; {unsure:.0%} marked unsure"
     if "coverage" in details:
         return f"covers {details['coverage']:.1%} of the set"
     if "tokens" in details:
@@ -256,7 +304,7 @@ def _metadata(manifest: Manifest, scores: list[Score], title: str) -> ModelCardD
     ]
     base = manifest.config.get("base_model") or manifest.config.get("blend")
     return ModelCardData(
-        language=manifest.language if manifest.language != "other" else None,
+        language={"other": None, BILINGUAL: ["en", "zh"]}.get(manifest.language, manifest.language),
         library_name=snippets.library(manifest) or "nlpdemo",
         pipeline_tag=task,
         base_model=base if base and settings.HUB_ID.fullmatch(base) else None,

@@ -109,14 +109,9 @@ def scorable(sets: Sequence[Splits[Row]]) -> list[Splits[Row]]:
 
 
 def introduce(sets: Sequence[Splits[Row]], language: str) -> None:
-    """Show what was read, since a file can be misunderstood in ways that only its owner sees."""
     for splits in sets:
         check_language([row.text for row in splits.train], language, splits.name)
-        sizes = (len(part) for part in (splits.train, splits.validation, splits.test))
-        print(
-            "{}: {:,} rows to train on, {:,} to validate, {:,} to test.".format(splits.name, *sizes)
-        )
-        print(f"  For example: {str(splits.validation[0])[:300]}")
+        splits.introduce()
 
 
 def check_language(texts: list[str], language: str, name: str) -> None:

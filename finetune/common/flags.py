@@ -34,12 +34,14 @@ def positive_rate(text: str) -> float:
     return float(text)
 
 
-def parser(script: str, description: str | None) -> argparse.ArgumentParser:
+def parser(script: str, description: str | None, pairs: bool = False) -> argparse.ArgumentParser:
+    """A script that learns from `pairs` of sentences has a column for each language."""
     flags = argparse.ArgumentParser(
         f"python -m finetune.{script}", description=description, allow_abbrev=False
     )
     add = flags.add_argument
-    add("--language", choices=["en", "zh"], required=True)
+    if not pairs:
+        add("--language", choices=["en", "zh"], required=True)
     add("--output", type=Path, required=True, metavar="DIR", help="the model folder to write")
     add("--overwrite", action="store_true", help="replace the model in DIR, once this one is made")
     add("--resume", action="store_true", help="continue from the last checkpoint")
@@ -49,8 +51,14 @@ def parser(script: str, description: str | None) -> argparse.ArgumentParser:
 
     add = flags.add_argument_group("data").add_argument
     add("--data", nargs="+", metavar="SOURCE", help="names, files or Hub ids; default: our own")
-    add("--text-column", metavar="NAME", help="default: found by its name")
-    add("--label-column", metavar="NAME", help="default: found by its name")
+    for role, own in (("text", "english"), ("label", "chinese")):
+        flag, found = (own, "language") if pairs else (role, "name")
+        add(
+            f"--{flag}-column",
+            dest=f"{role}_column",
+            metavar="NAME",
+            help=f"default: by its {found}",
+        )
     add(
         "--header",
         action=argparse.BooleanOptionalAction,

@@ -12,13 +12,13 @@ from torch.optim import AdamW, Optimizer
 MOMENTUM = 0.95
 
 
-def orthogonalised(matrix: Tensor) -> Tensor:
-    """Five Newton-Schulz steps, which bring every singular value close to 1."""
-    if len(matrix) > len(matrix.T):
-        return orthogonalised(matrix.T).T
-    x: Tensor = matrix / matrix.norm().clamp(min=1e-7)
+def orthogonalised(matrices: Tensor) -> Tensor:
+    """Five Newton-Schulz steps, which bring every singular value of each matrix close to 1."""
+    if matrices.shape[-2] > matrices.shape[-1]:
+        return orthogonalised(matrices.mT).mT
+    x: Tensor = matrices / matrices.norm(dim=(-2, -1), keepdim=True).clamp(min=1e-7)
     for _ in range(5):
-        gram = x @ x.T
+        gram = x @ x.mT
         x = 3.4445 * x + (2.0315 * gram @ gram - 4.7750 * gram) @ x
     return x
 
@@ -32,12 +32,16 @@ class Muon(Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         (group,) = self.param_groups
-        for weights in group["params"]:
-            average = self.state[weights].setdefault("momentum_buffer", torch.zeros_like(weights))
-            average.lerp_(weights.grad, 1 - MOMENTUM)
-            update = orthogonalised(weights.grad.lerp(average, MOMENTUM))
-            weights *= 1 - group["lr"] * group["weight_decay"]
-            weights -= group["lr"] * 0.2 * max(weights.shape) ** 0.5 * update  # as large as AdamW's
+        for shape in {weights.shape for weights in group["params"]}:  # a GPU takes these at once
+            alike = [weights for weights in group["params"] if weights.shape == shape]
+            gradients = torch.stack([weights.grad for weights in alike])
+            state = self.state[alike[0]]
+            average = state.setdefault("momentum_buffers", torch.zeros_like(gradients))
+            average.lerp_(gradients, 1 - MOMENTUM)
+            updates = orthogonalised(gradients.lerp(average, MOMENTUM))
+            size = group["lr"] * 0.2 * max(shape) ** 0.5  # as large as AdamW's
+            for weights, update in zip(alike, updates, strict=True):
+                weights.mul_(1 - group["lr"] * group["weight_decay"]).sub_(update, alpha=size)
 
 
 class MuonAndAdam(Optimizer):

@@ -70,7 +70,7 @@ def _is_labelled(name: str) -> bool:
 
 def lines(name: str, selection: Selection = data.FOUND) -> dict[str, list[str]]:
     """By split. Only a named data set has splits of its own."""
-    if (path := sources.locate(name, "prose", "labelled")) is None:
+    if (path := sources.locate(name, "prose", "labelled", "parallel")) is None:
         return {"train": [line for line in hub.paragraphs(name, selection) if line.strip()]}
     if name in REGISTRY and path.is_dir() and "train" in (splits := sources.split_files(path)):
         return {split: _read(file, name, selection) for split, file in splits.items()}

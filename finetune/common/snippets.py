@@ -58,6 +58,14 @@ _WHOLE = """from transformers import pipeline
 run = pipeline({pipeline}, model=model_id)
 print(run("{text}"))"""
 
+_TRANSLATOR = """from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+{here}
+tokenizer = AutoTokenizer.from_pretrained(model_id)
+model = AutoModelForSeq2SeqLM.from_pretrained(model_id, dtype="float32")
+ids = model.generate(**tokenizer("我喜欢喝茶。", return_tensors="pt"))
+print(tokenizer.decode(ids[0], skip_special_tokens=True))"""
+
 _ADAPTER = """from peft import AutoPeftModelFor{head}
 from transformers import pipeline
 
@@ -81,6 +89,9 @@ def snippet(manifest: Manifest) -> str:
     if manifest.task == "vectors":
         word = manifest.config["example"]
         return _VECTORS.format(here=HERE, word=word, language=manifest.language)
+    if manifest.task == "translation":
+        call = 'translate("我喜欢喝茶。", model=model_id).text'
+        return (_TRANSLATOR if library(manifest) else _TAGGER).format(here=HERE, call=call)
     if manifest.task == "senses":
         call = 'disambiguate("We sat on the bank.", "bank", model=model_id).senses[0].definition'
         return _TAGGER.format(here=HERE, call=call)

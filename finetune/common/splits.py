@@ -9,12 +9,13 @@ from typing import Generic, TypeVar
 
 from nlpdemo.data.examples import Review, Sentence
 from nlpdemo.data.leakage import Phrases, fingerprint
+from nlpdemo.data.parallel import Pair
 from nlpdemo.data.registry import REGISTRY
 from nlpdemo.data.sense_tags import SenseTagged
 from nlpdemo.data.splits import SEED, stratified
 from nlpdemo.errors import InputError
 
-Row = TypeVar("Row", Review, Sentence, SenseTagged)
+Row = TypeVar("Row", Review, Sentence, SenseTagged, Pair)
 T = TypeVar("T")
 
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 2000
@@ -27,6 +28,14 @@ class Splits(Generic[Row]):
     validation: list[Row]
     test: list[Row]
     test_split: str = "test"  # what the source calls the rows in `test`
+
+    def introduce(self) -> None:
+        """Show what was read, since a file can be misunderstood in ways only its owner sees."""
+        sizes = (len(part) for part in (self.train, self.validation, self.test))
+        print(
+            "{}: {:,} rows to train on, {:,} to validate, {:,} to test.".format(self.name, *sizes)
+        )
+        print(f"  For example: {str(self.validation[0])[:300]}")
 
 
 def sample(rows: list[T], most: int | None, seed: int) -> list[T]:

@@ -90,6 +90,7 @@ def fit(
     args: argparse.Namespace,
     optimiser: torch.optim.Optimizer | None = None,
     collate: Callable[[Any], dict[str, Any]] = collate,
+    loss: Callable[..., torch.Tensor] | None = None,
 ) -> dict[str, Any]:
     """Train, leave the checkpoint of least validation loss in `model`, and report on the run."""
     random.Random(args.seed).shuffle(train)
@@ -129,6 +130,7 @@ def fit(
         eval_dataset=batches(validation, schedule.batch_tokens),
         callbacks=[saver],
         optimizers=(optimiser, None),
+        compute_loss_func=loss,
     )
     with saver.catching_signals():
         trainer.train(checkpoints.latest(args.checkpoints) if args.resume else None)

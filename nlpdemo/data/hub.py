@@ -14,7 +14,7 @@ from huggingface_hub.errors import RepositoryNotFoundError
 
 from nlpdemo.data.registry import REGISTRY, Dataset
 from nlpdemo.data.selection import SPLITS, Selection
-from nlpdemo.data.tables.grids import from_records
+from nlpdemo.data.tables.grids import Grid, from_records
 from nlpdemo.data.tables.table import Table, find_header, to_table
 from nlpdemo.errors import InputError
 from nlpdemo.models import mirror
@@ -57,6 +57,11 @@ def tagged(source: str, selection: Selection) -> dict[str, list[tuple[Any, Any]]
         split: [(row[columns[0]], row[columns[1]]) for row in _named(rows)]
         for split, rows in splits.items()
     }
+
+
+def grids(source: str, selection: Selection) -> dict[str, Grid]:
+    splits = _splits(source, _resolve(source, selection)[0])
+    return {split: from_records(enumerate(rows, 1), source) for split, rows in splits.items()}
 
 
 def paragraphs(source: str, selection: Selection) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Dataset:
-    kind: str  # labelled, tagged, segmented, treebank, trees, senses, prose or benchmark
+    kind: str  # labelled, tagged, segmented, treebank, trees, senses, prose, parallel, benchmark
     credit: str
     terms: str = "no licence stated"
     hub_id: str | None = None
@@ -246,7 +246,13 @@ REGISTRY = {
         hub_config="20231101.zh",
         articles=100_000,
     ),
-    "tatoeba-en-zh": Dataset("prose", f"Chinese {_TATOEBA}", "CC BY 2.0 (France)", columns=("zh",)),
+    "tatoeba-en-zh": Dataset("parallel", _TATOEBA, "CC BY 2.0 (France)", columns=("zh",)),
+    "ntrex-en-zh": Dataset(
+        "parallel",
+        "NTREX-128, Federmann et al. 2022, Microsoft; news translated by people",
+        "CC BY-SA 4.0",
+        splits="It is used only to test.",
+    ),
     "tatoeba-en-fr": Dataset("prose", f"English {_TATOEBA}", "CC BY 2.0", columns=("en",)),
     "cnn-dailymail": Dataset(
         "prose",

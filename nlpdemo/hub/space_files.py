@@ -7,7 +7,7 @@ from huggingface_hub import SpaceCard, SpaceCardData
 
 from nlpdemo import settings
 from nlpdemo.hub.repositories import PACKAGES
-from nlpdemo.models.catalog import CATALOG, COMMITS
+from nlpdemo.models.catalog import CATALOG, COMMITS, FOLDERS
 from nlpdemo.models.folder import MODEL_FILES
 
 PACKAGE = Path(__file__).parent.parent
@@ -34,7 +34,7 @@ ALLOWED = (
         f"samples/{topic}-[ez][nh].*"
         for topic in ("reviews", "headlines", "entities", "senses", "grammar", "toy", "pcfg")
     ),
-    *(f"weights/{key}/{name}" for key in CATALOG for name in MODEL_FILES),
+    *(f"weights/{key}/{name}" for key in FOLDERS for name in MODEL_FILES),
 )
 
 _ABOUT = """# nlpdemo

@@ -26,6 +26,7 @@ _BERT_ZH = "google-bert/bert-base-chinese"
 _BERT_EN = "google-bert/bert-base-cased"
 _DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _GPT2 = "openai-community/gpt2"
+_T5 = "google-t5/t5-small"
 _NETWORK = ("config.json", "model.safetensors", "tokenizer_config.json")
 
 # The scores, lessons and adapters were made with these commits, whatever is published later.
@@ -34,6 +35,7 @@ COMMITS = {
     _BERT_EN: "cd5ef92a9fb2f889e972770a36d4ed042daf221e",
     _DISTILBERT: "714eb0fa89d2f80546fda750413ed43d93601a13",
     _GPT2: "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+    _T5: "df1b051c49625cf57a3d0d8d3863ed4d13564fe4",
 }
 
 CATALOG = {
@@ -76,12 +78,21 @@ CATALOG = {
         Entry("glove-en", "GloVe"),
         Entry("glove-zh", "GloVe"),
         Entry("senses-en", "BERT + sense vectors"),
+        _published("translation-t5", "t5-small", _T5, (*_NETWORK, "tokenizer.json")),
         # Vocabularies alone, so that tokenizing never waits for weights. DistilBERT's is BERT's.
         _published("wordpiece-en", "bert-base-uncased", _DISTILBERT, ("vocab.txt",)),
         _published("wordpiece-zh", "bert-base-chinese", _BERT_ZH, ("vocab.txt",)),
         _published("bpe-en", "GPT-2", _GPT2, ("tokenizer.json",)),
     ]
 }
+# One of our translators does both directions, but a Marian model in its place does only one.
+_TRANSLATORS = {"gru": "GRU", "attention": "GRU + attention", "transformer": "Transformer"}
+CATALOG |= {
+    f"translation-{model}-{source}": Entry(f"translation-{model}", name)
+    for model, name in _TRANSLATORS.items()
+    for source in ("en", "zh")
+}
+FOLDERS = list(dict.fromkeys(entry.key for entry in CATALOG.values()))
 
 VOCABULARIES = ("wordpiece-en", "wordpiece-zh", "bpe-en")
 

@@ -22,7 +22,7 @@ from nlpdemo.models.catalog import COMMITS
 
 ANSWER_SECONDS = 20.0
 
-_DESCRIPTION = ["*.json", "*.txt", "*.model"]  # config, manifest, scores and vocabulary
+_DESCRIPTION = ["*.json", "*.txt", "*.model", "*.spm"]  # config, manifest, scores, vocabulary
 # An older model has only the second kind, which torch reads as data. The third is an n-gram's.
 _WEIGHTS = ("*.safetensors", "pytorch_model*.bin", "counts.npz")
 

@@ -18,6 +18,7 @@ NGRAMS = "ngrams.txt"
 COUNTS = "counts.npz"
 CARD = "README.md"
 CURVES = "curves.svg"
+BILINGUAL = "en-zh"  # the language of a translator, which reads and writes both
 
 # All that a model folder can consist of. Nothing else in one is ever uploaded or replaced.
 _OWN_FILES = (MANIFEST, SCORES, WEIGHTS, VOCABULARY, NGRAMS, COUNTS, CARD, CURVES)

@@ -15,7 +15,7 @@ from nlpdemo import settings
 from nlpdemo.errors import InputError, ModelError, NlpdemoError
 from nlpdemo.models.catalog import CATALOG, SHIPPED, VOCABULARIES, Entry
 from nlpdemo.models.download import fetch
-from nlpdemo.models.folder import Manifest, Score, read_manifest, read_scores
+from nlpdemo.models.folder import BILINGUAL, Manifest, Score, read_manifest, read_scores
 from nlpdemo.models.tasks import Task
 from nlpdemo.runtime.memory import LruCache
 from nlpdemo.runtime.progress import Progress, report
@@ -72,7 +72,7 @@ def find(task: Task, model: Source, language: str) -> Entry:
     if entry is None:
         raise InputError("unknown_model", name=model, choices=", ".join(task.models))
     made = manifest(entry) if entry != CATALOG.get(key) else None
-    if made and made.language != language:
+    if made and made.language not in (language, BILINGUAL):
         raise InputError(f"model_for_{made.language}", name=entry.name)
     return entry
 

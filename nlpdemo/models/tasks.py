@@ -187,6 +187,23 @@ DISAMBIGUATE = Task(
     hub_tag="token-classification",
     limits="It chooses among WordNet 3.0's senses, even if none of them fits.",
 )
+TRANSLATE = Task(
+    name="translation",
+    key="translation-{model}-{language}",  # the source's language
+    models=("gru", "attention", "transformer", "t5"),
+    own_keys={"t5": "translation-t5"},
+    protocol="nlpdemo.topics.translation.protocol:Translator",
+    loader="nlpdemo.topics.translation.loading:load_translator",
+    description={
+        "en": "a translation model from finetune.translation, or a Marian or T5 model",
+        "zh": "用 finetune.translation 训练的翻译模型，也不是 Marian 或 T5 模型",
+    },
+    title="translator",
+    metric="BLEU",
+    hub_tag="translation",
+    limits="It writes a fluent sentence even where it has misunderstood, or knows no word.",
+    auto_class="AutoModelForSeq2SeqLM",
+)
 FILL_MASK = Task(
     name="fill_mask",
     key="bert-{language}",

@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -117,6 +118,17 @@ def window(config: Any) -> int:
     return min(int(config.max_position_embeddings) - reserved, 512) - 2
 
 
+@contextmanager
+def loading_alone() -> Iterator[Any]:
+    """The `transformers` package, quietened: its caller checks for missing weights."""
+    with _loading:
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        yield transformers
+
+
 def load_tokenizer(folder: Path) -> Any:
     from transformers import AutoTokenizer
 
@@ -138,11 +150,7 @@ def load_transformer(folder: Path, task: Task, plain: bool = False) -> Transform
     base = store.base_of(folder)
     source = store.locate(base) if base else folder
 
-    with _loading:
-        import transformers
-
-        transformers.logging.set_verbosity_error()  # missing weights are checked below
-        transformers.logging.disable_progress_bar()
+    with loading_alone() as transformers:
         from nlpdemo.models.causal_bert import CausalBert
 
         left_to_right = bool(base and task is GENERATE)

@@ -5,9 +5,9 @@ A list of words cannot judge a meaning. It stops the words, and with them most s
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import filterfalse
+from itertools import accumulate, filterfalse
 from pathlib import Path
 
 from nlpdemo import settings
@@ -51,6 +51,16 @@ def _found(text: str) -> Iterator[re.Match[str]]:
 
 def is_unfit(text: str) -> bool:
     return any(_found(text))
+
+
+def without_blocked(pieces: Sequence[str]) -> list[str]:
+    """The pieces of a text, with a mask for each that is a part of a blocked word."""
+    found = [match.span() for match in _found("".join(pieces))] if settings.blocklist() else []
+    shown = []
+    for piece, end in zip(pieces, accumulate(map(len, pieces)), strict=True):
+        hidden = any(start < end and end - len(piece) < stop for start, stop in found)
+        shown.append(" " * piece.startswith(" ") + MASK if hidden else piece)
+    return shown
 
 
 def is_blocked(word: str, before: str = "", after: str = "") -> bool:

@@ -17,6 +17,7 @@ from nlpdemo.models.engines.protocol import Array
 
 _FUSED = ("FastGelu", "FusedMatMul", "GroupQueryAttention", "MultiHeadAttention")
 _RUNTIME = "com.microsoft"  # the operators that ONNX Runtime adds to the standard ones
+OPSET = 20  # the latest that torch's tracing exporter writes
 
 
 class Graph:
@@ -44,22 +45,23 @@ class Graph:
 
     def ops(self, kind: str, count: int, *inputs: Any, **attributes: Any) -> list[str]:
         """An input is a name, or else an array to keep as a constant."""
-        names = [x if isinstance(x, str) else self._constant(np.asarray(x)) for x in inputs]
+        names = [x if isinstance(x, str) else self.constant(np.asarray(x)) for x in inputs]
         outputs = [f"{kind}{len(self.nodes)}.{i}" for i in range(count)]
         domain = _RUNTIME if kind in _FUSED else ""
         self.nodes.append(helper.make_node(kind, names, outputs, domain=domain, **attributes))
         return outputs
 
-    def session(self, outputs: Sequence[str]) -> Any:
-        results = [helper.make_tensor_value_info(x, onnx.TensorProto.FLOAT, None) for x in outputs]
+    def session(self, outputs: Sequence[str], optimise: bool = False) -> Any:
+        results = list(map(helper.make_empty_tensor_value_info, outputs))
         model = helper.make_model(
             helper.make_graph(self.nodes, "network", self.inputs, results, self.constants),
-            opset_imports=[helper.make_opsetid("", 21), helper.make_opsetid(_RUNTIME, 1)],
+            opset_imports=[helper.make_opsetid("", OPSET), helper.make_opsetid(_RUNTIME, 1)],
             ir_version=10,
         )
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = settings.cores()
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        if not optimise:
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False  # it would keep a plan for each shape of input
         options.enable_cpu_mem_arena = False  # it would keep the memory of the largest for ever
         options.add_session_config_entry("session.force_spinning_stop", "1")
@@ -68,7 +70,7 @@ class Graph:
             model.SerializeToString(), options, providers=["CPUExecutionProvider"]
         )
 
-    def _constant(self, value: Any) -> str:
+    def constant(self, value: Any) -> str:
         name = f"constant{len(self.constants)}"
         if value.ndim < 2:
             self.constants.append(onnx.numpy_helper.from_array(value, name))

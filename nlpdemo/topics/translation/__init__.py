@@ -1,0 +1,1 @@
+"""Translation by encoder-decoders, from a GRU to a Transformer, and BLEU."""

@@ -1,0 +1,88 @@
+"""From a folder to a translator: one of ours, or a published Marian or T5 model."""
+
+import re
+import warnings
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from nlpdemo.errors import ModelError
+from nlpdemo.models.folder import read_manifest, read_vocabulary
+from nlpdemo.models.tasks import TRANSLATE, WrongTask
+from nlpdemo.models.transformer import loading_alone
+from nlpdemo.runtime import memory
+from nlpdemo.topics.translation.gru import load_gru
+from nlpdemo.topics.translation.gru_steps import GruSteps
+from nlpdemo.topics.translation.protocol import Network, Translator
+from nlpdemo.topics.translation.transformer_steps import TransformerSteps
+from nlpdemo.topics.translation.vocabulary import Direction, Vocabulary
+
+BOTH_WAYS = {("en", "zh"): "", ("zh", "en"): ""}
+_CODES = {"eng": "en", "zho": "zh", "cmn": "zh"}  # OPUS-MT has two letters or three
+_MANDARIN = ">>cmn_Hans<<"  # OPUS-MT can write many kinds of Chinese, and must be told which
+
+
+def load_translator(folder: Path) -> Translator:
+    manifest = read_manifest(folder)
+    if not manifest and not (folder / "config.json").is_file():
+        raise WrongTask(TRANSLATE)
+    steps: Network
+    with loading_alone() as transformers:
+        if manifest and manifest.architecture != "transformer":
+            tokenizer = transformers.PreTrainedTokenizerFast.from_pretrained(folder)
+            network, start = load_gru(folder, manifest), tokenizer.pad_token_id
+            steps, instructions = GruSteps(network, _never(tokenizer, len(tokenizer))), BOTH_WAYS
+        else:
+            whole, tokenizer = _pretrained(transformers, folder)
+            instructions = BOTH_WAYS if manifest else _instructions(whole.config, tokenizer)
+            start = whole.config.decoder_start_token_id
+            steps = TransformerSteps(whole, _never(tokenizer, whole.lm_head.out_features))
+            del whole
+            memory.release()  # the engine has its own copy of the weights
+    if tokenizer.is_fast:
+        tokenizer.backend_tokenizer.encode_special_tokens = True
+    known = frozenset(read_vocabulary(folder)) if manifest else None
+    return Translator(steps, Vocabulary(tokenizer, start, instructions), known)
+
+
+def _pretrained(transformers: Any, folder: Path) -> tuple[Any, Any]:
+    config = transformers.AutoConfig.from_pretrained(folder)
+    if config.model_type not in ("marian", "t5"):
+        raise WrongTask(TRANSLATE)
+    network, found = getattr(transformers, TRANSLATE.auto_class).from_pretrained(
+        folder,
+        dtype=torch.float32,
+        attn_implementation="eager",  # the only one that gives its weights
+        use_kernels=False,
+        output_loading_info=True,
+    )
+    if found["missing_keys"]:
+        raise WrongTask(TRANSLATE)
+    with warnings.catch_warnings(
+        action="ignore"
+    ):  # Marian's recommends a package it can do without
+        return network, transformers.AutoTokenizer.from_pretrained(folder)
+
+
+def _instructions(config: Any, tokenizer: Any) -> dict[Direction, str]:
+    """A model must say what it translates. Given any other language, it would write nonsense."""
+    if config.model_type == "t5":
+        tasks = getattr(config, "task_specific_params", None) or {}
+        named = filter(None, (re.fullmatch(r"translation_(\w+)_to_(\w+)", x) for x in tasks))
+        found = {(task[1], task[2]): tasks[task[0]].get("prefix", "") for task in named}
+    else:
+        codes = (getattr(tokenizer, f"{side}_lang", None) for side in ("source", "target"))
+        source, target = (_CODES.get(code or "", code) for code in codes)
+        instruction = _MANDARIN if _MANDARIN in tokenizer.get_vocab() else ""
+        found = {(source, target): instruction} if source and target else {}
+    if not found:
+        raise ModelError("no_translation_direction")
+    return found
+
+
+def _never(tokenizer: Any, size: int) -> torch.Tensor:
+    never = torch.zeros(size)
+    never[[tokenizer.pad_token_id, tokenizer.unk_token_id]] = -torch.inf
+    never[len(tokenizer) :] = -torch.inf  # T5's table has spare rows
+    return never
