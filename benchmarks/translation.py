@@ -64,7 +64,7 @@ def ctranslate(folder: Path, instruction: str) -> Engine:
 def main() -> None:
     transformers.logging.set_verbosity_error()
     makers = [stock, ctranslate] if importlib.util.find_spec("ctranslate2") else [stock]
-    print("| Model | Input | Beams | Stock | CTranslate2 | Ours | Times stock | Same as stock |")
+    print("| Model | Input | Beams | Stock | CTranslate2 | Ours | Times stock | As stock |")
     print("|---" * 8 + "|")
     for name, (model, language, instruction) in CASES.items():
         folder = store.locate(store.find(TRANSLATE, model, language))
@@ -76,8 +76,9 @@ def main() -> None:
             ours = partial(api.translate, text, model, language, None, beams)
             others = [partial(engine, sentences, beams) for engine in engines]
             quick, slow, *rival = race([ours, *others], 1 if text is long else 15)
-            both = zip(ours().sentences, engines[0](sentences, beams), strict=True)
-            alike = sum(own.text == theirs for own, theirs in both)
+            expected = engines[0](sentences, beams)
+            answers = [[x.text for x in ours().sentences], *(run() for run in others[1:])]
+            alike = ", ".join(str(sum(map(str.__eq__, own, expected))) for own in answers)
             times = (f"{1000 * x:,.0f} ms" if x else "" for x in (slow, sum(rival), quick))
             size = f"{len(sentences)} sentence{'s' * (text is long)}"
             cells = [name, size, beams, *times, f"{slow / quick:.1f}", alike]

@@ -3,7 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict, is_dataclass, replace
 from typing import Any
 
 import gradio as gr
@@ -19,6 +19,7 @@ from nlpdemo.topics.generation import loading
 from nlpdemo.topics.senses import disambiguation
 from nlpdemo.topics.tagging import pos
 from nlpdemo.topics.tfidf.weighting import TfIdf
+from nlpdemo.topics.translation.results import Translation
 
 DENSE_CELLS = 1_000_000
 
@@ -41,6 +42,8 @@ ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
     api.surprise: loading.CHOICES,
     api.fill_mask: tasks.FILL_MASK.models,
     api.attention: reading.ARCHITECTURES,
+    api.translate: tasks.TRANSLATE.models,
+    api.bleu: (),
 }
 
 
@@ -73,12 +76,21 @@ def _endpoint(function: Callable[..., Any], models: tuple[str, ...]) -> Callable
 def _as_json(result: Any) -> Any:
     if isinstance(result, TfIdf):
         return _tfidf_json(result)
+    if isinstance(result, Translation):  # the sentences' own alignments are blocks of the whole
+        whole = asdict(replace(result, alignment=None))
+        for sentence in whole["sentences"]:
+            del sentence["alignment"]
+        return whole | {"alignment": None if result.alignment is None else _rows(result.alignment)}
     if isinstance(result, Attention):  # the vectors behind the weights would be megabytes more
         kept = {
             name: getattr(result, name) for name in ("tokens", "causal", "model", "trimmed_tokens")
         }
-        return kept | {"weights": result.weights.astype(float).round(6).tolist()}
+        return kept | {"weights": _rows(result.weights)}
     return asdict(result) if is_dataclass(result) and not isinstance(result, type) else result
+
+
+def _rows(shares: Any) -> Any:
+    return shares.astype(float).round(6).tolist()
 
 
 def _tfidf_json(table: TfIdf) -> dict[str, Any]:

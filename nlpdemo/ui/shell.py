@@ -23,7 +23,7 @@ CHAPTERS = {
     "words": ["tokens", "tfidf", "vectors", "senses"],
     "classifying": ["sentiment", "train", "networks"],
     "structure": ["entities", "grammar"],
-    "generating": ["generation", "attention"],
+    "generating": ["generation", "attention", "translation"],
 }
 TABS = [tab for tabs in CHAPTERS.values() for tab in tabs]
 

@@ -1,6 +1,6 @@
 """Downloads and loads the models behind the open page, so that few visitors have to wait.
 
-The Attention tab, GloVe, the segmenter and the other parsers are left out.
+The Attention tab, GloVe, T5, the segmenter and the other parsers are left out.
 Each loads when a visitor first asks for it.
 """
 
@@ -36,6 +36,7 @@ _LATER_TABS: list[Callable[[str], object]] = [
     api.parse,
     partial(api.parts_of_speech, model="classic"),
     lambda text: api.generate(text, "ngram", 1),
+    *(partial(api.translate, model=model) for model in ("gru", "attention", "transformer")),
     lambda _: importlib.import_module(
         "nlpdemo.topics.experiments.bag_learners"
     ),  # and scikit-learn

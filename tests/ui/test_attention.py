@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from nlpdemo.topics.attention.forward_pass import follow
 from nlpdemo.topics.attention.prompts import read_prompt
+from nlpdemo.topics.attention.senses import senses
 from nlpdemo.ui.core.examples import examples
 from nlpdemo.ui.tabs.attention import scatter, step_layout
 
@@ -68,3 +69,9 @@ def test_no_number_on_the_map_covers_another_or_a_dot_or_leaves_the_plot(points)
     assert all(abs(a.label - b.dot) > scatter.LABEL + scatter.DOT for a in marks for b in marks)
     centres = np.array([(x.label.real, x.label.imag) for x in marks])
     assert (np.minimum(centres, scatter.SIZE - centres) > scatter.LABEL).all()
+
+
+def test_alike_sentences_outweigh_the_meaning_in_the_failing_example():
+    (fields,) = (x.fields for x in examples("attention") if x.fails and "word" in x.fields)
+    uses = senses(fields["word"], fields["sentences"].split("\n"), "en").uses
+    assert [use.nearest for use in uses[:2]] == [1, 0]

@@ -23,6 +23,7 @@ MAIN_RESULT = {
     "grammar": "arcs",
     "networks": "descent",
     "attention": "result",
+    "translation": "compared",
     "train": "result",
 }
 LONG_RESULTS = ("grammar", "networks")  # their working follows the first card

@@ -14,6 +14,7 @@ def client(url):
 def test_only_the_public_functions_are_listed(client):
     names = "tokenize tfidf similarity neighbors analogy sentiment entities generate next_tokens"
     names += " surprise fill_mask attention parts_of_speech senses disambiguate parse constituents"
+    names += " translate bleu"
     assert set(client.view_api(return_format="dict")["named_endpoints"]) == {
         f"/{n}" for n in names.split()
     }
@@ -34,6 +35,11 @@ def test_each_endpoint_answers_as_its_function_does(client):
         api.sentiment("i love it", "lstm").positive
     )
     assert call("entities", "She lives in Oslo.")["entities"][0]["text"] == "Oslo"
+    translated = call("translate", "我喜欢茶。你呢？", model="attention")
+    assert translated["text"] == api.translate("我喜欢茶。你呢？", "attention").text
+    assert sum(translated["alignment"][0]) == pytest.approx(1, abs=1e-4)
+    assert call("translate", "I like tea.", model="gru")["alignment"] is None
+    assert call("bleu", ["a b c d"], [["a b c d"], ["a"]])["score"] == pytest.approx(100)
     assert (
         call("generate", "Once", max_new_tokens=5, seed=3)["text"]
         == api.generate("Once", max_new_tokens=5, seed=3).text

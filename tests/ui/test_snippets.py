@@ -54,6 +54,9 @@ CLICKED = [
     ("networks", {}, [{"step": 31, "word": 1, "text": 2}]),
     ("networks", {"view": "gates"}, [{"rank": 3, "token": 1}]),
     ("networks", {"view": "convolution"}, [{"filter": 0, "token": 1}]),
+    ("translation", {"text": "I like tea. Do you?"}, [{"row": 2, "sentence": 1}]),
+    ("translation", {"view": "steps", "text": "I like tea. Do you?"}, [{"sentence": 1}]),
+    ("translation", {"view": "bleu"}, [{"row": 0}]),
     ("sentiment", {"read_as": "lines", "text": "A fine film.\nA dull book."}, [{"line": 1}]),
 ]
 OTHERS = [

@@ -245,6 +245,7 @@ TRADITIONAL = "張華買的電腦很難用，讓人覺得難過。"
             for x in ("compare", "beams", "surprise")
         ),
         ("attention", {"text": TRADITIONAL}),
+        *(("translation", {"view": x, "text": TRADITIONAL}) for x in ("compare", "lengths")),
     ],
 )
 def test_traditional_text_is_shown_in_its_own_characters(draw, tab, fields):

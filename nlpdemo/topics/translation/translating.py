@@ -21,6 +21,7 @@ from nlpdemo.text.sentences import sentence_spans
 from nlpdemo.text.spans import Span
 from nlpdemo.topics.translation.beam_search import Hypothesis, Search, search
 from nlpdemo.topics.translation.known_words import unknown_words
+from nlpdemo.topics.translation.lengths import is_too_short
 from nlpdemo.topics.translation.protocol import WIDEST, Translator
 from nlpdemo.topics.translation.results import Beam, Candidate, Sentence, Token, Translation
 from nlpdemo.topics.translation.vocabulary import END
@@ -28,7 +29,7 @@ from nlpdemo.topics.translation.vocabulary import END
 BEAMS = 4
 TARGETS = (*LANGUAGES, "fr", "de", "ro")
 LEAST_PROBABILITY = 0.5  # of a token, on the geometric mean. It was chosen on validation data.
-BATCH_TOKENS, BATCH_SENTENCES = 200, 16
+BATCH_TOKENS, BATCH_SENTENCES = 400, 32
 
 
 @dataclass(frozen=True)
@@ -154,16 +155,17 @@ class Translating:
             target.append(Token(pieces[at], chance, self._candidates(own, "".join(pieces[:at]))))
             if own.made_by.alignment is not None:
                 rows.append(own.made_by.alignment[own.row, : len(source.ids)])
-        probability = math.exp(found.best.score)
+        text, probability = _joined(pieces), math.exp(found.best.score)
         doubts = {
             "unknown_words": source.unknown_words,
             "improbable": probability < LEAST_PROBABILITY,
+            "too_short": is_too_short(source.span.text, text, (self.language, self.to)),
             "unfinished": not found.live and found.best.token != found.end,
         }
         # The tokens of the instruction share one column.
         columns = [0, *range(max(len(self.instruction), 1), len(source.ids))]
         sentence = Sentence(
-            *(source.span, _joined(pieces), source.tokens, target),
+            *(source.span, text, source.tokens, target),
             np.add.reduceat(rows, columns, axis=1) if rows else None,
             probability,
             source.unknown_words,

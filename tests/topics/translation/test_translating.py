@@ -146,7 +146,9 @@ def test_an_unknown_word_is_named_and_makes_the_translation_unsure(text, unknown
 
 def test_known_words_in_a_senseless_order_are_unsure_and_a_plain_sentence_is_not():
     (salad,) = api.translate("of the if table green would slowly and").sentences
-    assert salad.doubts == ["improbable"]
+    assert "improbable" in salad.doubts
+    (dropped,) = api.translate("I went to the park with my brother yesterday.").sentences
+    assert dropped.doubts == ["too_short"] and "哥" not in dropped.text
     assert not api.translate("I like tea.").unsure
     assert not api.translate("今天天气很好。").unknown_words
 
