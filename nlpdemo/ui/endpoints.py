@@ -22,6 +22,7 @@ from nlpdemo.topics.tfidf.weighting import TfIdf
 from nlpdemo.topics.translation.results import Translation
 
 DENSE_CELLS = 1_000_000
+ALIGNMENT_CELLS = 100_000
 
 # Each function, with the only values that a visitor may give as `model`: never a path or an id.
 ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
@@ -76,11 +77,8 @@ def _endpoint(function: Callable[..., Any], models: tuple[str, ...]) -> Callable
 def _as_json(result: Any) -> Any:
     if isinstance(result, TfIdf):
         return _tfidf_json(result)
-    if isinstance(result, Translation):  # the sentences' own alignments are blocks of the whole
-        whole = asdict(replace(result, alignment=None))
-        for sentence in whole["sentences"]:
-            del sentence["alignment"]
-        return whole | {"alignment": None if result.alignment is None else _rows(result.alignment)}
+    if isinstance(result, Translation):
+        return _translation_json(result)
     if isinstance(result, Attention):  # the vectors behind the weights would be megabytes more
         kept = {
             name: getattr(result, name) for name in ("tokens", "causal", "model", "trimmed_tokens")
@@ -90,7 +88,15 @@ def _as_json(result: Any) -> Any:
 
 
 def _rows(shares: Any) -> Any:
-    return shares.astype(float).round(6).tolist()
+    return None if shares is None else shares.astype(float).round(6).tolist()
+
+
+def _translation_json(made: Translation) -> dict[str, Any]:
+    """A long text's whole alignment is nearly all zeros, and its sentences have the rest."""
+    small = made.alignment is not None and made.alignment.size <= ALIGNMENT_CELLS
+    sentences = [replace(x, alignment=_rows(x.alignment)) for x in made.sentences]
+    whole = _rows(made.alignment) if small else None
+    return asdict(replace(made, alignment=whole, sentences=sentences))
 
 
 def _tfidf_json(table: TfIdf) -> dict[str, Any]:
