@@ -190,10 +190,11 @@ def test_the_readmes_quote_the_recorded_scores():
     perplexities = [f"{score('lm-bert-zh', name):.0f}" for name in ("stories-zh", "lcsts")]
     trees = [f"{score('segmenter-zh', 'sighan2005-pku'):.2f}"]
     trees += [f"{score(f'parser-bert-{language}'):.2f}" for language in ("en", "zh")]
+    bleu = [f"{x.value:.0f}" for x in read_scores(SHIPPED / "translation-transformer")[::2]]
     for name, opening in [("README.md", "On held-out data"), ("README.zh-CN.md", "在未参与训练")]:
         paragraph = (ROOT / name).read_text("utf-8").partition(opening)[2].partition("docs/")[0]
         figures = re.findall(r"(?<![\w.-])\d+(?:\.\d+)?", paragraph, re.ASCII)
-        assert figures == [sst2, low, high, en, zh, *perplexities, *trees], name
+        assert figures == [sst2, low, high, en, zh, *perplexities, *trees, *bleu], name
 
 
 def test_each_card_lists_its_data_and_their_terms():

@@ -30,6 +30,7 @@ ALLOWED = (
     "samples/rules.csv",
     "samples/chunks.txt",
     "samples/words-zh.txt",
+    "samples/senses-bat.txt",
     *(
         f"samples/{topic}-[ez][nh].*"
         for topic in ("reviews", "headlines", "entities", "senses", "grammar", "toy", "pcfg")

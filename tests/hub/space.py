@@ -21,6 +21,8 @@ from huggingface_hub import SpaceCard, snapshot_download
 from tests.hub.server import READER, Hub, Repository
 
 CALLS = {
+    "/translate": ["我喜欢茶。"],
+    "/bleu": [["a b c d"], ["a b c d"]],
     "/tokenize": ["猫", "bpe"],
     "/tfidf": [["我喜欢北京", "我喜欢上海"]],
     "/similarity": ["tea", "coffee"],

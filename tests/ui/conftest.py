@@ -209,7 +209,8 @@ def visit(browser, url):
             )
         )
         page = contexts[-1].new_page()
-        page.route(lambda address: not address.startswith(url if "?" in at else at), guard)
+        # A pattern is matched by Playwright's driver. A function would be called for each request.
+        page.route(re.compile(f"^(?!{re.escape(url if '?' in at else at)})"), guard)
         page.on("pageerror", problems.append)
         visitor = Visitor(page)
         page.goto(at)

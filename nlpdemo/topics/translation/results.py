@@ -44,7 +44,7 @@ class Sentence:
     alignment: Array | None  # (target, source). A network with no attention has none
     probability: float  # the geometric mean of its tokens'
     unknown_words: list[Span]
-    doubts: list[str]  # any of "unknown_words", "improbable", "too_short" and "unfinished"
+    doubts: list[str]  # why it is not to be trusted: "unfinished", or any sign of doubts.py
     finished: bool  # False while it is still being written
 
 

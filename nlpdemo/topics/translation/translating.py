@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
@@ -16,30 +15,17 @@ from nlpdemo.models.tasks import TRANSLATE
 from nlpdemo.runtime.progress import Progress, report
 from nlpdemo.text.blocklist import MASK, is_blocked, without_blocked
 from nlpdemo.text.language import LANGUAGES
-from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.sentences import sentence_spans
-from nlpdemo.text.spans import Span
 from nlpdemo.topics.translation.beam_search import Hypothesis, Search, search
-from nlpdemo.topics.translation.known_words import unknown_words
-from nlpdemo.topics.translation.lengths import is_too_short
+from nlpdemo.topics.translation.doubts import doubts
 from nlpdemo.topics.translation.protocol import WIDEST, Translator
 from nlpdemo.topics.translation.results import Beam, Candidate, Sentence, Token, Translation
+from nlpdemo.topics.translation.sources import read_source
 from nlpdemo.topics.translation.vocabulary import END
 
 BEAMS = 4
 TARGETS = (*LANGUAGES, "fr", "de", "ro")
-LEAST_PROBABILITY = 0.5  # of a token, on the geometric mean. It was chosen on validation data.
 BATCH_TOKENS, BATCH_SENTENCES = 400, 32
-
-
-@dataclass(frozen=True)
-class Source:
-    """A sentence as a model is given it."""
-
-    span: Span
-    ids: list[int]
-    tokens: list[Span]
-    unknown_words: list[Span]
 
 
 class Translating:
@@ -52,8 +38,11 @@ class Translating:
         self.model: Translator = store.model_for(TRANSLATE, entry)
         self.text, self.name, self.language = text, entry.name, language
         self.to = self._target(to)
-        self.instruction = self.model.vocabulary.instruction((language, self.to))
-        self.sources = [self._source(span) for span in sentence_spans(text)]
+        self.sources = [
+            read_source(x, self.model, (language, self.to)) for x in sentence_spans(text)
+        ]
+        if not self.sources:
+            raise InputError("empty_text")
         self.searches: dict[int, Search] = {}
         self._done: dict[int, Sentence] = {}
 
@@ -119,30 +108,6 @@ class Translating:
             raise InputError("cannot_translate_to", name=self.name, to=to, choices=targets)
         return to
 
-    def _source(self, span: Span) -> Source:
-        clean, vocabulary = normalise(span.text), self.model.vocabulary
-        ids, tokens = vocabulary.encode(clean.text)
-        if len(ids) > limits.TRANSLATED_TOKENS:
-            start = span.text[:20]
-            raise InputError("sentence_too_long", start=start, most=limits.TRANSLATED_TOKENS)
-        unknown = [x for x, own in zip(tokens, ids, strict=True) if own == vocabulary.unknown]
-        if self.model.known_words is not None:
-            words = unknown_words(clean.text, self.model.known_words)
-            inside = [x for x in unknown if any(w.start <= x.start < w.end for w in words)]
-            unknown = sorted(
-                [*words, *(x for x in unknown if x not in inside)], key=lambda x: x.start
-            )
-
-        def as_given(part: Span) -> Span:
-            start, end = clean.source_offsets(part.start, part.end)
-            return Span(span.text[start:end], start, end).shifted(span.start)
-
-        asked = vocabulary.instructions[self.language, self.to].strip()
-        opening = [Span(asked, span.start, span.start)] if asked else []
-        tokens = [*opening, *map(as_given, tokens), Span(END, span.end, span.end)]
-        ids = [*self.instruction, *ids, vocabulary.end]
-        return Source(span, ids, tokens, list(map(as_given, unknown)))
-
     def _sentence(self, number: int) -> Sentence:
         if number in self._done:
             return self._done[number]
@@ -156,20 +121,16 @@ class Translating:
             if own.made_by.alignment is not None:
                 rows.append(own.made_by.alignment[own.row, : len(source.ids)])
         text, probability = _joined(pieces), math.exp(found.best.score)
-        doubts = {
-            "unknown_words": source.unknown_words,
-            "improbable": probability < LEAST_PROBABILITY,
-            "too_short": is_too_short(source.span.text, text, (self.language, self.to)),
-            "unfinished": not found.live and found.best.token != found.end,
-        }
+        signs = doubts(source, text, probability, (self.language, self.to))
+        signs += ["unfinished"] if not found.live and found.best.token != found.end else []
         # The tokens of the instruction share one column.
-        columns = [0, *range(max(len(self.instruction), 1), len(source.ids))]
+        columns = [0, *range(len(source.ids) - len(source.tokens) + 1, len(source.ids))]
         sentence = Sentence(
             *(source.span, text, source.tokens, target),
             np.add.reduceat(rows, columns, axis=1) if rows else None,
             probability,
             source.unknown_words,
-            [doubt for doubt, holds in doubts.items() if holds],
+            signs,
             not found.live,
         )
         return self._done.setdefault(number, sentence) if sentence.finished else sentence

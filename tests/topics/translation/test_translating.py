@@ -17,6 +17,7 @@ from nlpdemo.models.catalog import CATALOG, SHIPPED
 from nlpdemo.models.engines import exported
 from nlpdemo.models.folder import read_manifest, read_scores
 from nlpdemo.text.blocklist import MASK, without_blocked
+from nlpdemo.topics.translation.doubts import doubts
 from nlpdemo.topics.translation.gru import load_gru
 from nlpdemo.topics.translation.translating import Translating
 from tests.strategies import awkward_text
@@ -153,10 +154,24 @@ def test_known_words_in_a_senseless_order_are_unsure_and_a_plain_sentence_is_not
     assert not api.translate("今天天气很好。").unknown_words
 
 
+def test_the_signs_of_a_wrong_translation():
+    source = Translating("It costs 1,250 dollars for 2.", "gru", "en", None).sources[0]
+    for text, signs in {
+        "两个要花1250美元。": [],
+        "两个要花150美元。": ["lost_number"],
+        "两个要花1250美元。不要。": ["extra_sentence"],
+        "It costs 1 250 dollars.": ["wrong_language"],
+    }.items():
+        assert doubts(source, text, 0.9, ("en", "zh")) == signs
+    mixed = api.translate("I like tea very much. 我喜欢茶。", language="en")
+    assert [x.doubts for x in mixed.sentences] == [[], ["wrong_language"]]
+
+
 @pytest.mark.parametrize(
     ("typed", "clean"),
     [
         ("我們明天去公園。", "我们明天去公园。"),
+        ("I LIKE TEA.", "I like tea."),
         ("I don’t like ﬁsh.", "I don't like fish."),
         ("I li\u00adke tea.", "I like tea."),
     ],
