@@ -2,7 +2,6 @@ import re
 import threading
 import time
 
-import pytest
 from playwright.sync_api import expect
 
 from nlpdemo import api
@@ -11,32 +10,6 @@ from nlpdemo.runtime import progress
 from nlpdemo.runtime.memory import LruCache
 from nlpdemo.topics.generation import decoding
 from nlpdemo.ui.shell import TABS
-
-MAIN_RESULT = {
-    "tokens": "chips",
-    "tfidf": "map",
-    "vectors": "map",
-    "senses": "result",
-    "sentiment": "verdicts",
-    "entities": "result",
-    "generation": "bars",
-    "grammar": "arcs",
-    "networks": "descent",
-    "attention": "result",
-    "translation": "compared",
-    "train": "result",
-}
-LONG_RESULTS = ("grammar", "networks")  # their working follows the first card
-
-
-@pytest.mark.parametrize("locale", ["en-US", "zh-CN"])
-def test_each_tab_opens_with_a_result_that_fits_a_projector(visit, locale):
-    visitor = visit(locale=locale)
-    for tab in TABS:
-        result = visitor.open(tab)[MAIN_RESULT[tab]]
-        result = (result.locator(".card").first if tab in LONG_RESULTS else result).bounding_box()
-        assert result["height"] > 100 and result["y"] + result["height"] <= 720, tab
-        expect(visitor["notice"]).to_be_hidden()
 
 
 def test_nothing_scrolls_sideways_on_a_phone(visit):

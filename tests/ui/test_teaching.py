@@ -89,8 +89,27 @@ def test_projector_mode_is_large_and_folds_the_controls_away(visit):
     expect(visitor["example-row"]).to_be_visible()
 
 
+MAIN_RESULT = {
+    "tokens": "chips",
+    "tfidf": "map",
+    "vectors": "map",
+    "senses": "result",
+    "sentiment": "verdicts",
+    "entities": "result",
+    "generation": "bars",
+    "grammar": "arcs",
+    "networks": "descent",
+    "attention": "result",
+    "translation": "compared",
+    "train": "result",
+}
+LONG_RESULTS = ("grammar", "networks")  # their working follows the first card
+
+
 @pytest.mark.parametrize(("locale", "scheme"), [("en-US", "light"), ("zh-CN", "dark")])
-def test_axe_finds_nothing_serious_in_our_markup(visit, locale, scheme):
+def test_each_tab_opens_with_a_result_that_fits_and_that_axe_finds_no_fault_in(
+    visit, locale, scheme
+):
     visitor, found = visit(locale=locale, scheme=scheme), []
     second_views = {"tokens": [4, 5], "vectors": [5], "entities": [4, 5, 6]}
 
@@ -104,7 +123,11 @@ def test_axe_finds_nothing_serious_in_our_markup(visit, locale, scheme):
                 )
 
     for tab in TABS:
-        visitor.open(tab)["heading"].locator("button").first.click()
+        result = visitor.open(tab)[MAIN_RESULT[tab]]
+        result = (result.locator(".card").first if tab in LONG_RESULTS else result).bounding_box()
+        assert result["height"] > 100 and result["y"] + result["height"] <= 720, tab
+        expect(visitor["notice"]).to_be_hidden()
+        visitor["heading"].locator("button").first.click()
         examine()
         for example in second_views.get(tab, []) if scheme == "light" else []:
             visitor["example-row"].locator("button").nth(example).click()

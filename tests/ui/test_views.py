@@ -27,12 +27,12 @@ def failure(tab, number=0):
     return [example for example in examples(tab) if example.fails][number].fields
 
 
-@pytest.mark.parametrize("interface", ["en", "zh"])
 @pytest.mark.parametrize("tab", TABS)
-def test_each_example_draws(draw, tab, interface):
+def test_each_example_draws_in_chinese(draw, tab):
+    """test_snippets.py draws each in English."""
     for example in examples(tab):
         short = {"generation": {"length": 2}, "train": {"epochs": 1}}.get(tab, {})
-        assert 'class="card"' in str(draw(tab, interface, **example.fields, **short))
+        assert 'class="card"' in str(draw(tab, "zh", **example.fields, **short))
 
 
 def test_the_examples_of_failure_do_fail(draw):

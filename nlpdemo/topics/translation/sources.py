@@ -1,5 +1,6 @@
 """A sentence as a translator is given it."""
 
+import re
 from dataclasses import dataclass
 
 from nlpdemo import limits
@@ -9,6 +10,8 @@ from nlpdemo.text.spans import Span
 from nlpdemo.topics.translation.known_words import unknown_words
 from nlpdemo.topics.translation.protocol import Translator
 from nlpdemo.topics.translation.vocabulary import END, Direction
+
+_SHOUTED = re.compile("[ -~]*[A-Z]{3}[ -~]*")  # unlike "I" and "OK"
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Source:
 def read_source(span: Span, model: Translator, direction: Direction) -> Source:
     clean, vocabulary = normalise(span.text), model.vocabulary
     text = clean.text
-    if model.known_words is not None and text.isupper() and text.isascii():
+    if model.known_words is not None and text.isupper() and _SHOUTED.fullmatch(text):
         text = text.lower()  # our models have learnt to do without capitals, but not to read these
     ids, tokens = vocabulary.encode(text)
     if len(ids) > limits.TRANSLATED_TOKENS:

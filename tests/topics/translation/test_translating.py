@@ -160,7 +160,7 @@ def test_the_signs_of_a_wrong_translation():
         "两个要花1250美元。": [],
         "两个要花150美元。": ["lost_number"],
         "两个要花1250美元。不要。": ["extra_sentence"],
-        "It costs 1 250 dollars.": ["wrong_language"],
+        "It costs 1 250 dollars for two.": ["wrong_language"],
     }.items():
         assert doubts(source, text, 0.9, ("en", "zh")) == signs
     mixed = api.translate("I like tea very much. 我喜欢茶。", language="en")
