@@ -15,6 +15,7 @@ from nlpdemo.data.annotations import read_annotations
 from nlpdemo.data.conll import from_columns, read_conll
 from nlpdemo.data.conllu import read_conllu
 from nlpdemo.data.examples import Review, Sentence
+from nlpdemo.data.questions import Question, from_record, read_questions
 from nlpdemo.data.registry import REGISTRY
 from nlpdemo.data.segmented import read_segmented
 from nlpdemo.data.selection import Selection
@@ -89,6 +90,22 @@ def sense_tagged(names: Sequence[str]) -> list[Splits[SenseTagged]]:
         sets.append(Splits(short_name(name), next(rows), next(rows), next(rows)))
     held_out = {mark for s in sets for row in s.validation + s.test for mark in row.marks}
     return [replace(s, train=[x for x in s.train if held_out.isdisjoint(x.marks)]) for s in sets]
+
+
+def questions(names: Sequence[str], selection: Selection = FOUND) -> list[Splits[Question]]:
+    """No passage that any source holds out is trained on, whatever is asked about it."""
+    sets = [three_ways(name, question_parts(name, selection), lambda _: "") for name in names]
+    held_out = {mark for s in sets for row in s.validation + s.test for mark in row.marks}
+    return [replace(s, train=[x for x in s.train if held_out.isdisjoint(x.marks)]) for s in sets]
+
+
+def question_parts(name: str, selection: Selection = FOUND) -> dict[str, list[Question]]:
+    if path := sources.locate(name, "questions"):
+        return {split: read_questions(file) for split, file in sources.split_files(path).items()}
+    return {
+        split: [from_record(row, name, number) for number, row in enumerate(rows, 1)]
+        for split, rows in hub.records(name, selection).items()
+    }
 
 
 def labels(sets: Sequence[Splits[Review]]) -> list[str]:

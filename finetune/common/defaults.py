@@ -27,6 +27,7 @@ SENSES = ["semcor", "wsd-unified"]  # the second has only validation and test
 TREEBANKS = {"en": ["ud-english-ewt"], "zh": ["ud-chinese-gsdsimp", "sample-grammar-zh"]}
 SEGMENTED = ["peoples-daily-1998", "sighan2005-pku"]  # the second has only test
 PARALLEL = ["tatoeba-en-zh", "ntrex-en-zh"]  # the second has only test
+QUESTIONS = {"en": ["squad"], "zh": ["cmrc2018"]}
 TREES = {"en": ["ptb-sample", "gum-trees"], "zh": ["sinica-sample"]}
 
 # Each source of word vectors, and how many times it is read. There is far less everyday text than

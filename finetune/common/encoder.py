@@ -77,10 +77,12 @@ def fine_tune(
     schedule: Schedule,
     args: argparse.Namespace,
     finish: Callable[[Any], dict[str, Any]] = lambda _: {},
+    **objective: Any,
 ) -> Manifest:
     """Train on the first examples, choose a checkpoint on the second, and write the draft.
 
     `config` is for the manifest, and has the labels. `finish` may adjust the trained model.
+    `objective` is a `collate` and a `loss` for `training.fit`, where the usual ones do not fit.
     """
     steps = len(training.batches(examples[0], schedule.batch_tokens))
     epochs = args.epochs or min(max(round(FEWEST_STEPS / steps), 1), MOST_EPOCHS)
@@ -94,7 +96,7 @@ def fine_tune(
         model = with_adapter(model, task.peft_task, new, args)
     lineage = _continue_adapter(model, base, config["labels"], args.adapter) if args.adapter else {}
     started = [(x, x.detach().clone()) for x in model.parameters() if args.keep and x.requires_grad]
-    report = training.fit(model, *examples, schedule, args)
+    report = training.fit(model, *examples, schedule, args, **objective)
     for weights, earlier in started:  # part of the way back, less of the old data is forgotten
         weights.data.lerp_(earlier.to(weights.device), args.keep)
     report |= finish(model) | lineage

@@ -10,12 +10,13 @@ from typing import Generic, TypeVar
 from nlpdemo.data.examples import Review, Sentence
 from nlpdemo.data.leakage import Phrases, fingerprint
 from nlpdemo.data.parallel import Pair
+from nlpdemo.data.questions import Question
 from nlpdemo.data.registry import REGISTRY
 from nlpdemo.data.sense_tags import SenseTagged
 from nlpdemo.data.splits import SEED, stratified
 from nlpdemo.errors import InputError
 
-Row = TypeVar("Row", Review, Sentence, SenseTagged, Pair)
+Row = TypeVar("Row", Review, Sentence, SenseTagged, Pair, Question)
 T = TypeVar("T")
 
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.1, 2000

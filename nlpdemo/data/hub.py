@@ -59,8 +59,12 @@ def tagged(source: str, selection: Selection) -> dict[str, list[tuple[Any, Any]]
     }
 
 
+def records(source: str, selection: Selection) -> dict[str, Any]:
+    return _splits(source, _resolve(source, selection)[0])
+
+
 def grids(source: str, selection: Selection) -> dict[str, Grid]:
-    splits = _splits(source, _resolve(source, selection)[0])
+    splits = records(source, selection)
     return {split: from_records(enumerate(rows, 1), source) for split, rows in splits.items()}
 
 

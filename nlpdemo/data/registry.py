@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Dataset:
-    kind: str  # labelled, tagged, segmented, treebank, trees, senses, prose, parallel, benchmark
+    # One of: labelled, tagged, segmented, treebank, trees, senses, prose, parallel, questions,
+    # and benchmark.
+    kind: str
     credit: str
     terms: str = "no licence stated"
     hub_id: str | None = None
@@ -275,6 +277,32 @@ REGISTRY = {
         "LCSTS, Hu, Chen and Zhu 2015, Harbin Institute of Technology; news posts from Weibo",
         "for research, and no commercial use without permission",
         columns=("text",),
+    ),
+    "cmrc2018": Dataset(
+        "questions",
+        "CMRC 2018, Cui et al. 2019, HIT and iFLYTEK; people's questions on Wikipedia passages",
+        "CC BY-SA 4.0",
+        hub_id="hfl/cmrc2018",
+    ),
+    "drcd-simplified": Dataset(
+        "questions",
+        "DRCD, Shao et al. 2018, Delta Electronics; people's questions on Wikipedia passages",
+        "CC BY-SA 3.0",
+        splits="It is converted to Simplified characters, and used only to test.",
+    ),
+    "squad": Dataset(
+        "questions",
+        "SQuAD 1.1, Rajpurkar et al. 2016; crowd workers' questions on Wikipedia passages",
+        "CC BY-SA 4.0",
+        hub_id="rajpurkar/squad",
+        test_split="validation",  # the test answers are not public
+    ),
+    "stsb-en": Dataset("benchmark", "STS Benchmark, Cer et al. 2017", "scores CC BY-SA 4.0"),
+    "stsb-zh": Dataset(
+        "benchmark", "STS Benchmark, machine-translated by Philip May", "scores CC BY-SA 4.0"
+    ),
+    "csl-titles": Dataset(
+        "benchmark", "CSL, Li et al. 2022; abstracts and titles of journal papers", "Apache-2.0"
     ),
     "analogy-google": Dataset("benchmark", "Mikolov et al. 2013"),
     "wordsim353": Dataset("benchmark", "Finkelstein et al. 2002"),

@@ -27,6 +27,9 @@ _BERT_EN = "google-bert/bert-base-cased"
 _DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 _GPT2 = "openai-community/gpt2"
 _T5 = "google-t5/t5-small"
+_READER = "distilbert/distilbert-base-cased-distilled-squad"
+_MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _NETWORK = ("config.json", "model.safetensors", "tokenizer_config.json")
 
 # The scores, lessons and adapters were made with these commits, whatever is published later.
@@ -36,6 +39,9 @@ COMMITS = {
     _DISTILBERT: "714eb0fa89d2f80546fda750413ed43d93601a13",
     _GPT2: "607a30d783dfa663caf39e06633721c8d4cfcd7e",
     _T5: "df1b051c49625cf57a3d0d8d3863ed4d13564fe4",
+    _READER: "564e9b582944a57a3e586bbb98fd6f0a4118db7f",
+    _MINILM: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    _SMOLLM: "12fd25f77366fa6b3b4b768ec3050bf629380bac",
 }
 
 CATALOG = {

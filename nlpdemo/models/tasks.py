@@ -204,6 +204,37 @@ TRANSLATE = Task(
     limits="It writes a fluent sentence even where it has misunderstood, or knows no word.",
     auto_class="AutoModelForSeq2SeqLM",
 )
+ANSWER = Task(
+    name="qa",
+    key="qa-{language}",
+    models=("bert",),
+    protocol="nlpdemo.topics.answering.reader:Reader",
+    loader="nlpdemo.topics.answering.reader:Reader",
+    description={
+        "en": "a trained model for finding answers in a passage",
+        "zh": "训练好的抽取式问答模型",
+    },
+    title="question-answering model",
+    metric="answer F1",
+    hub_tag="question-answering",
+    limits="It can only mark words of the passage, and may mark some where none are the answer.",
+    auto_class="AutoModelForQuestionAnswering",
+    heads=("ForQuestionAnswering",),
+    peft_task="QUESTION_ANS",
+)
+EMBED_SENTENCES = Task(
+    name="sentence_vectors",
+    key="sentence-vectors",  # one model reads both languages
+    models=("embedding",),
+    protocol="nlpdemo.topics.search.sentence_vectors:SentenceEncoder",
+    loader="nlpdemo.topics.search.sentence_vectors:SentenceEncoder",
+    description={
+        "en": "a sentence-transformers model that takes the mean or the first of its tokens",
+        "zh": "对词元取平均或取首个词元的 sentence-transformers 模型",
+    },
+    auto_class="AutoModel",
+    heads=("Model",),
+)
 FILL_MASK = Task(
     name="fill_mask",
     key="bert-{language}",

@@ -1,0 +1,1 @@
+"""Question answering: the answer as a span of a passage, or written from several passages."""
