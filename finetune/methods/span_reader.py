@@ -17,6 +17,7 @@ from finetune.common import encoder, training
 from finetune.common.splits import sample
 from finetune.common.training import Example, Schedule
 from nlpdemo.data.questions import Question, occurrences
+from nlpdemo.models.engines.plain import has_segments
 from nlpdemo.models.folder import Manifest
 from nlpdemo.models.tasks import ANSWER
 from nlpdemo.text.normalisation import normalise
@@ -117,11 +118,10 @@ def train(
     rows: list[Question], held_out: list[Question], args: argparse.Namespace
 ) -> Manifest:
     base = encoder.Base(args.language, args.base_model)
-    has_segments = getattr(base.config, "type_vocab_size", 1) > 1
 
     def collate(items: list[list[Any]]) -> dict[str, torch.Tensor]:
         batch = training.collate(items)
-        if has_segments:
+        if has_segments(base.config):
             starts = torch.tensor([[made.passage_start] for item in items for made in item])
             batch["token_type_ids"] = (torch.arange(batch["input_ids"].shape[1]) >= starts).long()
         return batch

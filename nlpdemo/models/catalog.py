@@ -31,6 +31,8 @@ _READER = "distilbert/distilbert-base-cased-distilled-squad"
 _MINILM = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _SMOLLM = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _NETWORK = ("config.json", "model.safetensors", "tokenizer_config.json")
+_WITH_TOKENIZER = (*_NETWORK, "tokenizer.json")
+_SENTENCE_FILES = (*_WITH_TOKENIZER, "sentence_bert_config.json")
 
 # The scores, lessons and adapters were made with these commits, whatever is published later.
 COMMITS = {
@@ -50,7 +52,7 @@ CATALOG = {
         # Pretrained alone: the Attention tab looks into these, and `finetune/` adapts them.
         _published("bert-zh", "bert-base-chinese", _BERT_ZH, (*_NETWORK, "vocab.txt")),
         _published("bert-en", "bert-base-cased", _BERT_EN, (*_NETWORK, "vocab.txt")),
-        _published("lm-gpt2-en", "GPT-2", _GPT2, (*_NETWORK, "tokenizer.json")),
+        _published("lm-gpt2-en", "GPT-2", _GPT2, _WITH_TOKENIZER),
         Entry("lm-bert-zh", "Left-to-right BERT"),
         Entry("lm-gpt2-zh", "Small GPT-2"),
         Entry("lm-lstm-zh", "LSTM"),
@@ -84,7 +86,11 @@ CATALOG = {
         Entry("glove-en", "GloVe"),
         Entry("glove-zh", "GloVe"),
         Entry("senses-en", "BERT + sense vectors"),
-        _published("translation-t5", "t5-small", _T5, (*_NETWORK, "tokenizer.json")),
+        _published("translation-t5", "t5-small", _T5, _WITH_TOKENIZER),
+        _published("sentence-vectors", "Multilingual MiniLM", _MINILM, _SENTENCE_FILES),
+        _published("qa-distilbert-en", "DistilBERT", _READER, _WITH_TOKENIZER),
+        Entry("qa-en", "DistilBERT"),  # the same network, with our test of whether it has an answer
+        Entry("qa-zh", "BERT + LoRA"),
         # Vocabularies alone, so that tokenizing never waits for weights. DistilBERT's is BERT's.
         _published("wordpiece-en", "bert-base-uncased", _DISTILBERT, ("vocab.txt",)),
         _published("wordpiece-zh", "bert-base-chinese", _BERT_ZH, ("vocab.txt",)),

@@ -207,7 +207,8 @@ TRANSLATE = Task(
 ANSWER = Task(
     name="qa",
     key="qa-{language}",
-    models=("bert",),
+    models=("bert", "distilbert"),
+    own_keys={"distilbert": "qa-distilbert-{language}"},  # as published, and only in English
     protocol="nlpdemo.topics.answering.reader:Reader",
     loader="nlpdemo.topics.answering.reader:Reader",
     description={
@@ -229,8 +230,8 @@ EMBED_SENTENCES = Task(
     protocol="nlpdemo.topics.search.sentence_vectors:SentenceEncoder",
     loader="nlpdemo.topics.search.sentence_vectors:SentenceEncoder",
     description={
-        "en": "a sentence-transformers model that takes the mean or the first of its tokens",
-        "zh": "对词元取平均或取首个词元的 sentence-transformers 模型",
+        "en": "a sentence-transformers model whose vector is the mean of its tokens'",
+        "zh": "对各词元取平均的 sentence-transformers 模型",
     },
     auto_class="AutoModel",
     heads=("Model",),

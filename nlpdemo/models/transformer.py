@@ -80,6 +80,11 @@ class Transformer:
         """An encoder's output for each sequence, after wrapping it in [CLS] and [SEP]."""
         return self._in_batches(self.engine.classify, sequences)
 
+    def pair_logits(self, first: Tokens, seconds: Sequence[Tokens]) -> list[Array]:
+        """As `logits`, for [CLS] first [SEP] second [SEP] with each of the second texts."""
+        run = partial(self.engine.classify, second=second_start(first))
+        return self._in_batches(run, [[*self.framed(first)[1:], *x] for x in seconds])
+
     def last_states(self, sequences: Sequence[Tokens]) -> list[Array]:
         """The last layer's vector for each token, (tokens, width). A masked model has these."""
         states = self._in_batches(cast(PlainEngine, self.engine).last_states, sequences)
@@ -100,6 +105,11 @@ class Transformer:
 
     def advance(self, step: Step) -> tuple[Array, Any]:
         return scheduler.batched(self.engine.advance, [step], _steps_fit)[0]
+
+
+def second_start(first: Tokens) -> int:
+    """Where the second text of a pair begins, after [CLS], the first and [SEP]."""
+    return len(first) + 2
 
 
 def is_one_piece(tokenizer: Tokenizer, word: str) -> bool:

@@ -59,6 +59,17 @@ def terms(text: str) -> list[str]:
     return [span.text.lower() for span in split_words(normalise(text).text) if is_word(span.text)]
 
 
+def search_terms(text: str) -> list[str]:
+    """As `terms`, with the words inside words: 天气 in 今天天气, "known" in "well-known"."""
+    words = (span.text.lower() for span in split_words(normalise(text).text, "search"))
+    return [part for word in words if is_word(word) for part in _parts(word.removesuffix("'s"))]
+
+
+def _parts(word: str) -> list[str]:
+    joins_words = "-" in word and word.replace("-", "").isalnum() and not word.startswith("-")
+    return word.split("-") if joins_words else [word]
+
+
 def quick_words(text: str, as_trained: Callable[[str], str] = str) -> list[str]:
     """Normalised words and punctuation, for classifying many texts: no offsets, and no HMM.
 

@@ -25,6 +25,19 @@ NEGATIONS = frozenset(
     """.split()
 )
 
+# With the stop words, these are what is left of a question when its subject is taken away.
+QUESTION_WORDS = frozenset(
+    """
+    many much whose name kind type called
+    谁 哪 几 何 啥 多少 多久 多大 多长 多高 多深 多远 哪里 哪儿 哪个 哪些 哪年 哪一 哪种 哪位 哪国
+    几个 怎样 怎么样 如何 何时 何地 何处 为何 为什么 什么样 时候 叫
+    """.split()
+)
+
+
+def is_content_word(word: str) -> bool:
+    return not is_stop_word(word) and spelling(word) not in QUESTION_WORDS
+
 
 def is_stop_word(word: str, negations_too: bool = False) -> bool:
     word = spelling(word)

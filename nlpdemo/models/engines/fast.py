@@ -41,6 +41,7 @@ class FastEngine:
         config, graph = network.config, Graph()
         self.session, self.weights = graph.session(self._write(graph, network)), graph.borrowed
         self.words, self.places = networks.embeddings(network)
+        self.second_segment = networks.second_segment(network)
         heads = config.num_attention_heads
         nothing = np.zeros((1, heads, 0, config.hidden_size // heads), np.float32)
         self.empty_cache = [nothing] * (2 * config.num_hidden_layers)
@@ -48,9 +49,11 @@ class FastEngine:
     def _write(self, graph: Graph, network: Any) -> list[str]:
         return (networks.decoder if network.can_generate() else networks.encoder)(graph, network)
 
-    def classify(self, rows: Sequence[Tokens]) -> list[Array]:
+    def classify(self, rows: Sequence[Tokens], second: int | None = None) -> list[Array]:
         ids, real = padded(rows)
         x = self.words[ids] + self.places[: ids.shape[1]]
+        if second:
+            x[:, second:] += self.second_segment
         feed = {"x": x.reshape(ids.size, -1), "padding": real.astype(np.int32)}
         return list(self.session.run(None, feed | self.weights)[0])
 

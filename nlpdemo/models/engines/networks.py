@@ -6,16 +6,18 @@ import numpy as np
 import torch
 
 from nlpdemo.models.engines.graph import Graph
+from nlpdemo.models.engines.plain import has_segments
 from nlpdemo.models.engines.protocol import Array
 
 _ACTIVATIONS = {"gelu": "Gelu", "gelu_new": "FastGelu", "relu": "Relu"}
+_HEADS = ("Model", "ForSequenceClassification", "ForTokenClassification", "ForQuestionAnswering")
+_KNOWN = ("GPT2LMHeadModel", *(f"Bert{head}" for head in _HEADS))
 
 
 def is_known(network: Any) -> bool:
     config = network.config
     kind = type(network).__name__.removeprefix("Distil")
-    known = ("BertForSequenceClassification", "BertForTokenClassification", "GPT2LMHeadModel")
-    has_graph = kind in known or is_causal_bert(network) or _is_frozen_bert(network)
+    has_graph = kind in _KNOWN or is_causal_bert(network) or _is_frozen_bert(network)
     return has_graph and _activation(config) in _ACTIVATIONS
 
 
@@ -39,8 +41,19 @@ def embeddings(network: Any) -> tuple[Array, Array]:
     return _array(tables.word_embeddings.weight), places
 
 
+def second_segment(network: Any) -> Array:
+    """What a token's input gains by being in the second text of a pair."""
+    if not has_segments(network.config):
+        return np.zeros(1, np.float32)
+    first, second, *_ = network.base_model.embeddings.token_type_embeddings.weight
+    return _array(second - first)
+
+
 def encoder(graph: Graph, network: Any) -> list[str]:
-    """Its output is the logits. All the rows' tokens lie one after another: (tokens, width)."""
+    """Its output is the logits, or the last states where there is no head.
+
+    All the rows' tokens lie one after another: (tokens, width).
+    """
     base, config = network.base_model, network.config
     x = _norm(graph, graph.input("x", 2), base.embeddings.LayerNorm)
     padding = graph.input("padding", 2, np.int32)  # (rows, length), and 0 where there is no token
@@ -70,7 +83,8 @@ def encoder(graph: Graph, network: Any) -> list[str]:
         chosen = graph.op("Concat", *(states[layer] for layer in network.layers), axis=1)
         return [graph.op("Reshape", chosen, by_row)]
     if not classifies:
-        return [graph.op("Reshape", _linear(graph, x, network.classifier), by_row)]
+        head = getattr(network, "classifier", None) or getattr(network, "qa_outputs", None)
+        return [graph.op("Reshape", _linear(graph, x, head) if head else x, by_row)]
     distilled = hasattr(network, "pre_classifier")
     pooler = network.pre_classifier if distilled else base.pooler.dense
     x = graph.op("Relu" if distilled else "Tanh", _linear(graph, x, pooler))

@@ -24,8 +24,11 @@ class Step:
 
 
 class Engine(Protocol):
-    def classify(self, rows: Sequence[Tokens]) -> list[Array]:
-        """An encoder's logits for each row: (labels,), or (tokens and any padding, labels)."""
+    def classify(self, rows: Sequence[Tokens], second: int | None = None) -> list[Array]:
+        """An encoder's logits for each row: (labels,), or (tokens and any padding, labels).
+
+        Where each row is a pair of texts, `second` is the position at which the second begins.
+        """
 
     def advance(self, steps: Sequence[Step]) -> list[tuple[Array, Any]]:
         """A decoder's logits for each step, (kept, vocabulary), and its cache afterwards."""

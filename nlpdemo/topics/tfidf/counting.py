@@ -11,7 +11,7 @@ from nlpdemo import limits
 from nlpdemo.errors import InputError
 from nlpdemo.runtime.progress import track
 from nlpdemo.text.patterns import HAN
-from nlpdemo.text.segmentation import terms
+from nlpdemo.text.segmentation import search_terms, terms
 from nlpdemo.text.stop_words import is_stop_word
 from nlpdemo.text.traditional import Script
 
@@ -20,9 +20,11 @@ from nlpdemo.text.traditional import Script
 class TokenRules:
     remove_stop_words: bool = False
     drop_single_letters: bool = False  # scikit-learn's own tokenizer drops "a" and "I"
+    inner_words: bool = False  # as a search engine indexes them
 
     def words(self, text: str) -> list[str]:
-        return [word for word in terms(text) if self._keeps(word)]
+        cut = search_terms if self.inner_words else terms
+        return [word for word in cut(text) if self._keeps(word)]
 
     def _keeps(self, word: str) -> bool:
         # One Chinese character is often a whole word: without them 服务好 would equal 服务差.

@@ -1,14 +1,13 @@
 """What a TF-IDF matrix is for, with the working: one cell, keywords, and search."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from nlpdemo.text.stop_words import is_stop_word
-from nlpdemo.text.traditional import Script
-from nlpdemo.topics.tfidf.counting import TokenRules, count_matrix
+from nlpdemo.topics.tfidf.counting import TokenRules
+from nlpdemo.topics.tfidf.queries import looked_up
 from nlpdemo.topics.tfidf.weighting import TfIdf, tf_idf, unit_rows
 
 VIEWS = ("one_hot", "counts", "tf", "tfidf")
@@ -44,6 +43,7 @@ class Search:
     hits: list[Hit]
     matches: int  # documents that score above 0
     unknown: list[str]  # words of the query that no document has
+    inside: dict[str, list[str]]  # words of the query that were also found inside other terms
 
 
 def view(table: TfIdf, name: str) -> csr_array:
@@ -90,16 +90,18 @@ def commonest_terms(table: TfIdf, documents: range, most: int) -> list[int]:
 
 
 def search(table: TfIdf, query: str, rules: TokenRules, top: int = 5) -> Search:
-    """Weigh the query as one more document. A cosine is a sum, with one product for each term."""
-    bag = Counter(rules.words(query))
-    weights = tf_idf(count_matrix([bag], table.read_as), table.idf, table.scheme.tf)
-    direction = unit_rows(weights).toarray()[0]  # (terms,)
-    products = csr_array(unit_rows(table.matrix) * direction)  # (documents, terms)
+    asked = looked_up(query, table.read_as, rules)
+    products = cosine_shares(table, asked.counts)
     scores = products.sum(axis=1)
     best = [int(i) for i in np.argsort(-scores, kind="stable")[:top] if scores[i] > 0]
     hits = [Hit(i, float(scores[i]), _largest(products[[i]], table.terms)) for i in best]
-    known, script = set(table.read_as), Script(query)
-    return Search(hits, int((scores > 0).sum()), [script.word(x) for x in bag if x not in known])
+    return Search(hits, int((scores > 0).sum()), asked.unknown, asked.inside)
+
+
+def cosine_shares(table: TfIdf, query: csr_array) -> csr_array:
+    """Weigh the query as one more document. A cosine is a sum, with one product for each term."""
+    direction = unit_rows(tf_idf(query, table.idf, table.scheme.tf)).toarray()[0]  # (terms,)
+    return csr_array(unit_rows(table.matrix) * direction)  # (documents, terms)
 
 
 def _largest(row: csr_array, terms: list[str]) -> list[tuple[str, float]]:

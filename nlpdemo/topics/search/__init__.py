@@ -1,0 +1,1 @@
+"""Search: TF-IDF, BM25 and sentence vectors rank the same passages."""
