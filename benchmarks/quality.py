@@ -4,7 +4,16 @@ import argparse
 import os
 from collections.abc import Sequence
 
-from finetune.common import data, pairs, prose, scoring, syntax_scores, translation_scores
+from benchmarks import retrieval
+from finetune.common import (
+    answer_scores,
+    data,
+    pairs,
+    prose,
+    scoring,
+    syntax_scores,
+    translation_scores,
+)
 from finetune.common.card import notes, record_scores
 from finetune.common.defaults import (
     ENTITIES,
@@ -13,6 +22,7 @@ from finetune.common.defaults import (
     PROSE_CHARACTERS,
     REVIEWS,
     SCORED_PROSE,
+    SCORED_QUESTIONS,
     SEGMENTED,
     SENSES,
     SENTIMENT,
@@ -71,6 +81,9 @@ TARGETS: dict[str, dict[str, float]] = {
     "translation-attention": {},
     "translation-transformer": {"tatoeba-en-zh BLEU zh→en": 27},
     "translation-t5": {},
+    "sentence-vectors": {},
+    "qa-en": {"squad": 0.85},
+    "qa-zh": {"cmrc2018": 0.75},
 }
 ENTRIES = {entry.key: entry for entry in CATALOG.values()}
 T5_PAIRS = 1000  # of 16,714
@@ -109,6 +122,11 @@ def measure(key: str, most: int | None, baseline_rows: int | None = None) -> lis
         case ["translation", model]:
             parallel = {name: sample(pairs.parts(name)["test"], most, SEED) for name in PARALLEL}
             return translation_scores.scores(model, parallel)
+        case ["sentence", "vectors"]:
+            return retrieval.scores(most)
+        case ["qa", language]:
+            asked = data.questions(SCORED_QUESTIONS[language])
+            return answer_scores.scores("bert", language, asked, most)
         case ["glove", language]:
             return scoring.vectors("glove", language, most)
         case _:

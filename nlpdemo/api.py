@@ -20,6 +20,8 @@ from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.store import Source
 from nlpdemo.text.language import check_language, model_language
+from nlpdemo.topics.answering import extraction
+from nlpdemo.topics.answering.results import Answer
 from nlpdemo.topics.attention import masked_lm, reading
 from nlpdemo.topics.attention.heads import Attention
 from nlpdemo.topics.attention.masked_lm import Fillings
@@ -36,6 +38,8 @@ from nlpdemo.topics.parsing import constituents as phrase_structure
 from nlpdemo.topics.parsing import dependencies
 from nlpdemo.topics.parsing.constituents import Constituents
 from nlpdemo.topics.parsing.dependencies import Parse
+from nlpdemo.topics.search import ranking
+from nlpdemo.topics.search.ranking import Retrieval
 from nlpdemo.topics.senses import disambiguation, lookup
 from nlpdemo.topics.senses.disambiguation import Disambiguation
 from nlpdemo.topics.senses.lookup import Senses
@@ -291,6 +295,27 @@ def bleu(
     There is a reference for each hypothesis, or several such lists.
     """
     return bleu_score.bleu(hypotheses, references, language)
+
+
+def search(
+    query: str,
+    documents: Sequence[str],
+    model: Source = "embedding",
+    language: str | None = None,
+) -> Retrieval:
+    """Rank the documents by "embedding", "bm25", "tfidf", or a "hybrid" of the first two.
+
+    The languages may be mixed. Documents are encoded once, so a later query is quick.
+    """
+    check_language(language)
+    return ranking.search(query, documents, model)
+
+
+def answer(
+    question: str, context: str, model: Source = "bert", language: str | None = None
+) -> Answer:
+    """The span of `context` that answers the question. If none is found, `.text` is empty."""
+    return extraction.answer(question, context, model, language)
 
 
 def read_table(

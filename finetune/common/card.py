@@ -86,6 +86,7 @@ _WHAT = {
         f"A Transformer in Marian's form, with {{layers}} layers in its encoder and as many in its "
         f"decoder. {_BOTH_WAYS}"
     ),
+    "abstention": "It marks answers with `{base_model}`, which is left as it was.",
     "lora": "A LoRA adapter on `{base_model}`.",
     "generation lora": (
         "A LoRA adapter that makes `{base_model}` write from left to right. Each next character "
@@ -118,6 +119,13 @@ _FEATURES = {
         "Beside the encoder's vectors it sees which stretches of the text are among the "
         "{lexicon:,} words of its training data, and how often they were a word there."
     ),
+    "abstention": (
+        "A logistic regression, fitted to validation questions with and without their answers, "
+        "judges whether the passage answers the question. Its weights are {abstention[weights]}, "
+        "on the best span's score, that of `[CLS]`, and the share of the question's content words "
+        "that the passage has. Below a probability of {abstention[threshold]}, nlpdemo gives no "
+        "answer."
+    ),
     "names_emoji": "It expects each emoji as its Unicode name in brackets, as nlpdemo gives it.",
 }
 _CALIBRATED = (
@@ -140,7 +148,7 @@ _CURVES = {
 _METRICS = {
     "accuracy": "accuracy",
     "mean recall": "recall",
-    **dict.fromkeys(["span F1", "word F1", "labelled F1"], "f1"),
+    **dict.fromkeys(["span F1", "word F1", "labelled F1", "answer F1"], "f1"),
     "LAS": "las",
     **dict.fromkeys(["BLEU zh→en", "BLEU en→zh"], "bleu"),
     "Spearman ρ": "spearmanr",
@@ -197,8 +205,8 @@ def card(manifest: Manifest, scores: list[Score]) -> str:
         *(text.format(**config) for key, text in _FEATURES.items() if _has(manifest, key)),
         f"Labels: {', '.join(f'`{x}`' for x in config['labels'])}." if "labels" in config else "",
         "## Use",
-        "" if snippets.library(manifest) else "This needs the nlpdemo package.",
-        f"```python\n{snippets.snippet(manifest)}\n```",
+        "This needs the nlpdemo package." * ("nlpdemo" in (code := snippets.snippet(manifest))),
+        f"```python\n{code}\n```",
         "## Scores",
         score_table(scores) if scores else "Not scored on test data.",
         "## Data",

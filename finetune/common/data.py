@@ -94,9 +94,25 @@ def sense_tagged(names: Sequence[str]) -> list[Splits[SenseTagged]]:
 
 def questions(names: Sequence[str], selection: Selection = FOUND) -> list[Splits[Question]]:
     """No passage that any source holds out is trained on, whatever is asked about it."""
-    sets = [three_ways(name, question_parts(name, selection), lambda _: "") for name in names]
+    sets = [_question_splits(name, question_parts(name, selection)) for name in names]
     held_out = {mark for s in sets for row in s.validation + s.test for mark in row.marks}
     return [replace(s, train=[x for x in s.train if held_out.isdisjoint(x.marks)]) for s in sets]
+
+
+def _question_splits(name: str, parts: dict[str, list[Question]]) -> Splits[Question]:
+    """Where only one part is held out, as in SQuAD, every third article of it validates."""
+    held_out = [split for split in ("validation", "test") if parts.get(split)]
+    if not held_out:
+        return three_ways(name, parts, lambda _: "")
+    if len(held_out) == 1:
+        rows = parts[held_out[0]]
+        validating = set(sorted({row.article for row in rows})[::3])
+        parts["validation"] = [row for row in rows if row.article in validating]
+        parts["test"] = [row for row in rows if row.article not in validating]
+        if not parts["test"]:
+            raise InputError("too_few_rows", name=short_name(name))
+    train = parts.get("train", [])
+    return Splits(short_name(name), train, parts["validation"], parts["test"], held_out[-1])
 
 
 def question_parts(name: str, selection: Selection = FOUND) -> dict[str, list[Question]]:

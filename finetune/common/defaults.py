@@ -28,6 +28,7 @@ TREEBANKS = {"en": ["ud-english-ewt"], "zh": ["ud-chinese-gsdsimp", "sample-gram
 SEGMENTED = ["peoples-daily-1998", "sighan2005-pku"]  # the second has only test
 PARALLEL = ["tatoeba-en-zh", "ntrex-en-zh"]  # the second has only test
 QUESTIONS = {"en": ["squad"], "zh": ["cmrc2018"]}
+SCORED_QUESTIONS = {"en": QUESTIONS["en"], "zh": [*QUESTIONS["zh"], "drcd-simplified"]}
 TREES = {"en": ["ptb-sample", "gum-trees"], "zh": ["sinica-sample"]}
 
 # Each source of word vectors, and how many times it is read. There is far less everyday text than

@@ -187,6 +187,8 @@ def _digest(args: argparse.Namespace) -> str:
 
 def _adapted_base(args: argparse.Namespace) -> str | None:
     """The model that the result will need beside it, unless it is going to be a whole one."""
+    if getattr(args, "model", None) == "finished":
+        return str(args.base_model) if args.base_model else None
     is_bert = getattr(args, "model", "bert") == "bert" and hasattr(args, "base_model")
     if not is_bert or (hasattr(args, "method") and not makes_adapter(args)):
         return None

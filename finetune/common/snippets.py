@@ -92,6 +92,10 @@ def snippet(manifest: Manifest) -> str:
     if manifest.task == "translation":
         call = 'translate("我喜欢喝茶。", model=model_id).text'
         return (_TRANSLATOR if library(manifest) else _TAGGER).format(here=HERE, call=call)
+    if manifest.task == "qa":  # `transformers` has no pipeline for it
+        question = {"en": "Where did Alice go?", "zh": "张三去了哪里？"}[manifest.language]
+        call = f'answer("{question}", "{_TEXTS["ner", manifest.language]}", model=model_id).text'
+        return _TAGGER.format(here=HERE, call=call)
     if manifest.task == "senses":
         call = 'disambiguate("We sat on the bank.", "bank", model=model_id).senses[0].definition'
         return _TAGGER.format(here=HERE, call=call)

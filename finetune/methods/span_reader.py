@@ -8,6 +8,7 @@ import argparse
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -17,12 +18,13 @@ from finetune.common import encoder, training
 from finetune.common.splits import sample
 from finetune.common.training import Example, Schedule
 from nlpdemo.data.questions import Question, occurrences
+from nlpdemo.limits import QUESTION_TOKENS
 from nlpdemo.models.engines.plain import has_segments
 from nlpdemo.models.folder import Manifest
 from nlpdemo.models.tasks import ANSWER
+from nlpdemo.models.transformer import second_start
 from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.spans import Span
-from nlpdemo.topics.answering.inputs import QUESTION_TOKENS, joined, passage_start
 
 EXCERPT_TOKENS = {64: 4, 96: 4, 160: 2, 320: 0.5}  # each length, and how often it is drawn
 MARGIN = 32  # an excerpt is at least this many tokens longer than its answer
@@ -41,8 +43,7 @@ class Reading(Example):
 
 def shared_pairs(question: Any, passage: Any) -> int:
     """How many pairs of neighbouring tokens, or of characters, the two have in common."""
-    own, other = (set(zip(x, x[1:], strict=False)) for x in (question, passage))
-    return len(own & other)
+    return len(set(pairwise(question)) & set(pairwise(passage)))
 
 
 def meant_answer(row: Question) -> Span:
@@ -84,10 +85,10 @@ def reading(row: Question, base: encoder.Base, draw: random.Random, hide: bool) 
         return None
     drawn = draw.choices(starts, k=CANDIDATES)
     start = max(drawn, key=lambda x: shared_pairs(question, ids[x : x + size]))
-    offset = passage_start(question)
+    offset = second_start(question)
     ends = [answer[0] - start + offset, answer[-1] - start + offset] if answer else [0, 0]
-    special = tokenizer.cls_token_id, tokenizer.sep_token_id
-    return Reading(joined(question, ids[start : start + size], *special), ends, offset)
+    cls, sep = tokenizer.cls_token_id, tokenizer.sep_token_id
+    return Reading([cls, *question, sep, *ids[start : start + size], sep], ends, offset)
 
 
 def readings(rows: list[Question], base: encoder.Base, seed: int) -> Iterator[Reading]:
@@ -110,13 +111,11 @@ def within(budget: int, offered: Iterator[Reading]) -> Iterator[Reading]:
 
 
 def loss(outputs: Any, labels: torch.Tensor, **_: Any) -> torch.Tensor:
-    starts, ends = labels.unbind(1)
-    return (cross_entropy(outputs.start_logits, starts) + cross_entropy(outputs.end_logits, ends)) / 2
+    """The mean of the losses on the start and on the end."""
+    return cross_entropy(torch.stack([outputs.start_logits, outputs.end_logits], dim=2), labels)
 
 
-def train(
-    rows: list[Question], held_out: list[Question], args: argparse.Namespace
-) -> Manifest:
+def train(rows: list[Question], held_out: list[Question], args: argparse.Namespace) -> Manifest:
     base = encoder.Base(args.language, args.base_model)
 
     def collate(items: list[list[Any]]) -> dict[str, torch.Tensor]:

@@ -1,7 +1,5 @@
 """Questions whose answers are spans of a passage, as JSON Lines or in SQuAD's nested JSON."""
 
-import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import index
 from pathlib import Path
@@ -9,6 +7,7 @@ from typing import Any
 
 from nlpdemo.data import files
 from nlpdemo.data.leakage import fingerprint
+from nlpdemo.data.tables.records import read_records
 from nlpdemo.errors import InputError
 from nlpdemo.text.spans import Span
 
@@ -21,6 +20,10 @@ class Question:
     title: str = ""
 
     @property
+    def article(self) -> str:
+        return self.title or self.text
+
+    @property
     def marks(self) -> set[str]:
         return {fingerprint(self.text)}
 
@@ -29,21 +32,17 @@ class Question:
 
 
 def read_questions(path: Path) -> list[Question]:
-    content = files.read_text(path)
-    if files.kind(path) == ".jsonl":
-        lines = enumerate(content.split("\n"), 1)
-        return [from_record(x, path.name, number) for number, x in lines if x.strip()]
-    try:
-        records = list(_unnested(json.loads(content)))
-    except (ValueError, LookupError, TypeError):
-        raise InputError("not_questions_file", name=path.name) from None
-    return [from_record(record, path.name, number) for number, record in enumerate(records, 1)]
+    records, _ = read_records(files.read_text(path), path.name)
+    return [
+        from_record(record, path.name, number)
+        for number, item in records
+        for record in _unnested(item, path.name, number)
+    ]
 
 
-def from_record(record: Any, name: str, number: int) -> Question:
+def from_record(row: Any, name: str, number: int) -> Question:
     """It has `context`, `question`, and `answers` with the lists `text` and `answer_start`."""
     try:
-        row = json.loads(record) if isinstance(record, str) else record
         passage, question, given = row["context"], row["question"], row["answers"]
         if isinstance(given, list):
             given = {key: [answer[key] for answer in given] for key in ("text", "answer_start")}
@@ -70,11 +69,17 @@ def _nearest(passage: str, text: str, start: int) -> Span | None:
     return min(occurrences(passage, text), key=lambda x: abs(x.start - start), default=None)
 
 
-def _unnested(content: Any) -> Iterator[Any]:
-    for item in content["data"] if isinstance(content, dict) else content:
+def _unnested(item: Any, name: str, number: int) -> list[Any]:
+    """In SQuAD's own files an article has paragraphs, and a paragraph has questions."""
+    try:
+        if "data" in item:
+            return [x for article in item["data"] for x in _unnested(article, name, number)]
         if "paragraphs" not in item:
-            yield item
-            continue
-        for paragraph in item["paragraphs"]:
-            shared = {"title": item.get("title"), "context": paragraph["context"]}
-            yield from (question | shared for question in paragraph["qas"])
+            return [item]
+        return [
+            question | {"title": item.get("title"), "context": paragraph["context"]}
+            for paragraph in item["paragraphs"]
+            for question in paragraph["qas"]
+        ]
+    except (LookupError, TypeError):
+        raise InputError("bad_question_record", name=name, number=number) from None

@@ -288,14 +288,15 @@ REGISTRY = {
         "questions",
         "DRCD, Shao et al. 2018, Delta Electronics; people's questions on Wikipedia passages",
         "CC BY-SA 3.0",
-        splits="It is converted to Simplified characters, and used only to test.",
+        splits="It is converted to Simplified characters, and has no training split here.",
     ),
     "squad": Dataset(
         "questions",
         "SQuAD 1.1, Rajpurkar et al. 2016; crowd workers' questions on Wikipedia passages",
         "CC BY-SA 4.0",
         hub_id="rajpurkar/squad",
-        test_split="validation",  # the test answers are not public
+        splits="Its test answers are not public, so every third article of its validation split "
+        "validates, and the others test.",
     ),
     "stsb-en": Dataset("benchmark", "STS Benchmark, Cer et al. 2017", "scores CC BY-SA 4.0"),
     "stsb-zh": Dataset(

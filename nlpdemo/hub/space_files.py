@@ -35,6 +35,7 @@ ALLOWED = (
         f"samples/{topic}-[ez][nh].*"
         for topic in ("reviews", "headlines", "entities", "senses", "grammar", "toy", "pcfg")
     ),
+    "samples/passages-[ez][nh].txt",
     *(f"weights/{key}/{name}" for key in FOLDERS for name in MODEL_FILES),
 )
 

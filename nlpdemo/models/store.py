@@ -25,8 +25,9 @@ Source = str | PathLike[str]
 
 ADAPTER_CONFIG = "adapter_config.json"  # peft's file, whose "revision" is the base's
 ON_FROZEN_ENCODER = "frozen-encoder"
+ON_FINISHED_READER = "abstention"
 # The architectures whose folders are not a whole model.
-NEED_A_BASE = ("lora", "sense-vectors", ON_FROZEN_ENCODER)
+NEED_A_BASE = ("lora", "sense-vectors", ON_FROZEN_ENCODER, ON_FINISHED_READER)
 BYTES_A_PARAMETER = 4  # every model runs in float32
 OVERHEAD = 2_000_000  # bytes that anything loaded is taken to need, as for a vocabulary
 

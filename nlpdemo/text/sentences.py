@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import regex
 
 from nlpdemo.limits import is_blank
-from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.line_breaks import wraps
+from nlpdemo.text.normalisation import edited, normalise
 from nlpdemo.text.patterns import WORD
 from nlpdemo.text.spans import Span
 
@@ -17,6 +18,8 @@ WORD_OR_ABBREVIATION = regex.compile(f"{_ABBREVIATION} | {WORD.pattern}", WORD.f
 
 _STOP = regex.compile(r"[.!?。！？]+")
 _CLOSING = regex.compile(r"[.!?。！？\"'”’)）」』]+")
+_INNER_STOP = regex.compile(r"\p{Ll}{2}[.!?] \p{Lu}|[。！？]\p{Han}")
+WIDEST_WRAP = 130  # characters
 
 
 def lines(text: str) -> list[Span]:
@@ -27,6 +30,22 @@ def lines(text: str) -> list[Span]:
 def filled_lines(text: str) -> list[str]:
     """For a box with one text a line: the lines that are not blank, without spaces around them."""
     return [line.strip() for line in text.split("\n") if not is_blank(line)]
+
+
+def paragraphs(text: str) -> list[str]:
+    """As `filled_lines`, but a text that was wrapped, as in a PDF, has its paragraphs again.
+
+    Two unrelated lines can look like a wrap, so it takes a text of narrow lines that mostly do,
+    and in which sentences end anywhere in a line.
+    """
+    given = filled_lines(text)
+    if len(given) < 4 or max(map(len, given)) > WIDEST_WRAP:
+        return given
+    at_ends = sum(bool(_CLOSING.fullmatch(line[-1])) for line in given)
+    if sum(len(_INNER_STOP.findall(line)) for line in given) < max(at_ends / 2, 1):
+        return given
+    joined = filled_lines(edited(text, "wrap", wraps(text)).text)
+    return joined if 2 * len(joined) <= len(given) else given
 
 
 def sentence_spans(text: str) -> list[Span]:

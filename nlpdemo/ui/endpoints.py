@@ -16,6 +16,7 @@ from nlpdemo.models import tasks
 from nlpdemo.topics.attention import reading
 from nlpdemo.topics.attention.heads import Attention
 from nlpdemo.topics.generation import loading
+from nlpdemo.topics.search import ranking
 from nlpdemo.topics.senses import disambiguation
 from nlpdemo.topics.tagging import pos
 from nlpdemo.topics.tfidf.weighting import TfIdf
@@ -45,6 +46,8 @@ ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
     api.attention: reading.ARCHITECTURES,
     api.translate: tasks.TRANSLATE.models,
     api.bleu: (),
+    api.search: ranking.CHOICES,
+    api.answer: tasks.ANSWER.models,
 }
 
 

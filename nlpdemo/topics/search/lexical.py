@@ -35,7 +35,7 @@ class Index:
         self.lengths = self.table.counts.sum(axis=1)  # in terms
 
     def query(self, text: str) -> Query:
-        return looked_up(text, self.table.read_as, RULES)
+        return looked_up(text, self.table.read_as, RULES, content_only=True)
 
     def shares(self, method: str, query: Query) -> csr_array:
         """(passages, terms)"""

@@ -12,12 +12,13 @@ from nlpdemo.errors import InputError
 from nlpdemo.models import store
 from nlpdemo.models.engines.protocol import Array
 from nlpdemo.models.tasks import EMBED_SENTENCES
+from nlpdemo.text.patterns import is_word
 from nlpdemo.topics.search import lexical
 from nlpdemo.topics.tfidf.counting import check_documents
 from nlpdemo.topics.tfidf.queries import Query
 
 if TYPE_CHECKING:
-    from nlpdemo.topics.search.sentence_vectors import SentenceEncoder
+    from nlpdemo.topics.search.sentence_vectors import Match, SentenceEncoder
 
 LEXICAL = ("tfidf", "bm25")
 EMBEDDING, HYBRID = "embedding", "hybrid"
@@ -32,7 +33,7 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class Ranking:
+class Retrieval:
     hits: list[Hit]  # best first. A method that matches words leaves out what shares none
 
 
@@ -60,7 +61,15 @@ class Searching:
             return np.where(self.vectors.any(axis=1), self.cosines, -np.inf)
         if method == HYBRID:
             return self._fused()
+        if not any(map(is_word, self.passages)):
+            return np.zeros(len(self.passages))
         return np.asarray(self.index.shares(method, self.terms).sum(axis=1))
+
+    def reasons(self, method: str, passage: int) -> "list[lexical.Share] | Match":
+        """The shares that a passage's score is the sum of."""
+        if method == EMBEDDING:
+            return self.encoder.match(self.query_vector, self.passages[passage])
+        return self.index.reasons(method, self.terms, passage)
 
     def _fused(self) -> Array:
         """Reciprocal rank fusion: 1/rank by BM25, plus 1/rank by the vectors."""
@@ -115,8 +124,8 @@ def check_query(query: object) -> str:
     return limits.check_text(query, limits.QUERY_CHARACTERS)
 
 
-def search(query: str, documents: Sequence[str], model: store.Source) -> Ranking:
+def search(query: str, documents: Sequence[str], model: store.Source) -> Retrieval:
     """`model` is one of CHOICES, or else a model of sentence vectors."""
     if isinstance(model, str) and model in CHOICES:
-        return Ranking(Searching(query, documents).hits(model))
-    return Ranking(Searching(query, documents, model).hits(EMBEDDING))
+        return Retrieval(Searching(query, documents).hits(model))
+    return Retrieval(Searching(query, documents, model).hits(EMBEDDING))

@@ -1,7 +1,7 @@
 """The bag of words: a row for each document, a column for each term, and mostly zeros."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,9 +59,10 @@ def bag_of_words(documents: Sequence[str], rules: TokenRules) -> BagOfWords:
     return BagOfWords(vocabulary, count_matrix(bags, vocabulary), rules, Script("\n".join(texts)))
 
 
-def count_matrix(bags: Sequence[Counter[str]], vocabulary: Sequence[str]) -> csr_array:
+def count_matrix(bags: Sequence[Mapping[str, float]], vocabulary: Sequence[str]) -> csr_array:
     """A term outside the vocabulary has no column, and so is not counted."""
     column = {term: j for j, term in enumerate(vocabulary)}
     cells = [(i, column[t], n) for i, bag in enumerate(bags) for t, n in bag.items() if t in column]
-    rows, columns, counts = np.array(cells, dtype=np.int32).reshape(-1, 3).T
-    return csr_array((counts.astype(float), (rows, columns)), shape=(len(bags), len(vocabulary)))
+    rows, columns, counts = np.array(cells, dtype=float).reshape(-1, 3).T
+    places = rows.astype(np.int32), columns.astype(np.int32)
+    return csr_array((counts, places), shape=(len(bags), len(vocabulary)))

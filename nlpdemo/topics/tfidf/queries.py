@@ -4,7 +4,7 @@ Chinese has no spaces, so the same word is not always cut alike: jieba makes one
 and another of 小猫. A search for 天气 or 猫 must still find them.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -24,13 +24,21 @@ class Query:
     inside: dict[str, list[str]]  # its words that also stand for other terms, with those terms
 
 
-def looked_up(query: str, vocabulary: Sequence[str], rules: TokenRules) -> Query:
-    bag, known, script = Counter(rules.words(query)), set(vocabulary), Script(query)
-    others = {word: _other_cuts(word, vocabulary, known, rules) for word in bag}
-    unknown = [script.word(word) for word in bag if word not in known and not others[word]]
-    added = Counter({term: bag[word] for word, terms in others.items() for term in terms})
-    inside = {script.word(x): [*map(script.word, terms)] for x, terms in others.items() if terms}
-    return Query(count_matrix([bag | added], vocabulary), unknown, inside)
+def looked_up(
+    query: str, vocabulary: Sequence[str], rules: TokenRules, content_only: bool = False
+) -> Query:
+    """`content_only` leaves out words such as "what" and "is", unless the query has no others."""
+    words, known, script = rules.words(query), set(vocabulary), Script(query)
+    bag = Counter([x for x in words if content_only and is_content_word(x)] or words)
+    counts, unknown, inside = defaultdict[str, float](float), [], {}
+    for word, count in bag.items():
+        if others := _other_cuts(word, vocabulary, known, rules):
+            inside[script.word(word)] = list(map(script.word, others))
+        if not (terms := [word] * (word in known) + others):
+            unknown.append(script.word(word))
+        for term in terms:  # they share its count, or one word would outweigh all the rest
+            counts[term] += count / len(terms)
+    return Query(count_matrix([counts], vocabulary), unknown, inside)
 
 
 def _other_cuts(word: str, terms: Sequence[str], known: set[str], rules: TokenRules) -> list[str]:

@@ -24,7 +24,8 @@ IDF: dict[str, Callable[[int, NDArray[np.number]], Vector]] = {
 TF: dict[str, Callable[[Vector, Vector], Vector]] = {
     "count": lambda count, length: count,
     "relative": lambda count, length: count / length,
-    "log": lambda count, length: 1 + np.log(count),
+    # Only a query's count can be below 1, where several terms share it.
+    "log": lambda count, length: np.where(count < 1, count, 1 + np.log(count)),
 }
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import jinja2
 
 from nlpdemo.text.patterns import split_list
-from nlpdemo.text.sentences import filled_lines
+from nlpdemo.text.sentences import filled_lines, paragraphs
 from nlpdemo.ui.core import assets
 from nlpdemo.ui.core.panel import text_language
 
@@ -17,6 +17,7 @@ from nlpdemo.ui.core.panel import text_language
 _code = jinja2.Environment(finalize=repr, undefined=jinja2.StrictUndefined, trim_blocks=True)
 _code.filters |= {
     "lines": filled_lines,
+    "paragraphs": paragraphs,
     "listed": split_list,
     "language": text_language,
 }

@@ -1,0 +1,108 @@
+"""An encoder reads the question and the passage together, and scores each token twice."""
+
+from itertools import islice, pairwise
+from pathlib import Path
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from nlpdemo import limits
+from nlpdemo.errors import InputError
+from nlpdemo.models import store
+from nlpdemo.models.engines.protocol import Tokens
+from nlpdemo.models.folder import read_manifest
+from nlpdemo.models.tasks import ANSWER
+from nlpdemo.models.transformer import load_transformer, second_start
+from nlpdemo.models.windows import windows
+from nlpdemo.text.normalisation import normalise
+from nlpdemo.text.spans import Span
+from nlpdemo.topics.answering import spans
+from nlpdemo.topics.answering.abstention import Abstention, Evidence
+from nlpdemo.topics.answering.results import Answer, Candidate, Token
+from nlpdemo.topics.answering.support import content_words
+
+CANDIDATES = 5
+WINDOW = 382  # tokens, and two special ones. Readers are usually trained on no more.
+_IN_A_WORD = regex.compile(r"(?<=[\w--\p{Han}])[\w--\p{Han}]", regex.V1)
+
+
+class Reader:
+    def __init__(self, folder: Path) -> None:
+        manifest = read_manifest(folder)
+        borrows = manifest and manifest.architecture == store.ON_FINISHED_READER
+        finished = store.base_of(folder) if borrows else None
+        self.model = load_transformer(store.locate(finished) if finished else folder, ANSWER)
+        self.parameters = self.model.parameters
+        self.abstention = Abstention(**(manifest.config.get("abstention", {}) if manifest else {}))
+
+    def answer(self, question: str, passage: str, language: str) -> Answer:
+        clean = normalise(passage)
+        encoding = self.model.encode(clean.text)
+        offsets = encoding.offsets
+        if not offsets:
+            raise InputError("no_passages")
+
+        def span(first: int, last: int) -> tuple[str, int, int]:
+            start, end = clean.source_offsets(offsets[first][0], offsets[last][1])
+            return passage[start:end], start, end
+
+        read = self._read(self.model.encode(normalise(question).text).ids, encoding.ids)
+        scores = spans.span_scores(read, _continues(clean.text, offsets))
+        if not np.isfinite(scores).any():  # one word, of more pieces than an answer may have
+            raise InputError("no_words")
+        shares, owned = softmax(scores), spans.own_tokens(read)
+        window_of = [window for window, own in zip(read, owned, strict=True) for _ in own]
+
+        def raw_scores(first: int, last: int) -> tuple[float, float]:
+            window = window_of[first]
+            at = window.tokens.start
+            return float(window.starts[first - at]), float(window.ends[last - at])
+
+        best = list(islice(spans.best_first(scores), CANDIDATES))
+        candidates = [
+            Candidate(*span(i, j), *raw_scores(i, j), float(shares[i, j - i])) for i, j in best
+        ]
+        edges = zip(shares.sum(axis=1).tolist(), spans.end_shares(shares).tolist(), strict=True)
+        tokens = [Token(*span(i, i), *raw_scores(i, i), *both) for i, both in enumerate(edges)]
+
+        asked = content_words(question, [passage])
+        coverage = sum(word.found for word in asked) / len(asked) if asked else 1.0
+        evidence = Evidence(float(scores.max()), window_of[best[0][0]].no_answer, coverage)
+        answerable = self.abstention.answerable(evidence)
+        given = answerable >= self.abstention.threshold
+        return Answer(
+            *(span(*best[0]) if given else ("", 0, 0)),
+            probability=candidates[0].probability * answerable * given,
+            answerable=answerable,
+            evidence=evidence,
+            abstention=self.abstention,
+            candidates=candidates,
+            tokens=tokens,
+            windows=[Span(*span(x.tokens[0], x.tokens[-1])) for x in read],
+            question_words=asked,
+            language=language,
+        )
+
+    def _read(self, question: Tokens, passage: Tokens) -> list[spans.Window]:
+        """Each window has the whole question before it."""
+        most = min(limits.QUESTION_TOKENS, self.model.window // 4)
+        limits.check_count(len(question), most, "question_too_many_tokens")
+        room = min(self.model.window, WINDOW) - len(question) - 1
+        cuts = windows(len(passage), room, min(spans.OVERLAP, room // 2))
+        logits = self.model.pair_logits(question, [passage[x.start : x.stop] for x in cuts])
+        at = second_start(question)
+        return [
+            spans.Window(cut, *rows[at : at + len(cut)].T, float(rows[0].sum()))
+            for cut, rows in zip(cuts, logits, strict=True)
+        ]
+
+
+def _continues(text: str, offsets: list[tuple[int, int]]) -> NDArray[np.bool_]:
+    """Whether each token goes on the word before it, or even on the same character."""
+    later = (
+        start < before or bool(_IN_A_WORD.match(text, start))
+        for (_, before), (start, _) in pairwise(offsets)
+    )
+    return np.array([False, *later])
