@@ -34,6 +34,8 @@ FUNCTIONS = {
     "fill_mask": lambda text, **options: api.fill_mask(f"{text}[MASK]", **options),
     "attention": api.attention,
     "translate": api.translate,
+    "search": lambda text, **options: api.search(text, [text[::-1], text], "hybrid", **options),
+    "answer": lambda text, **options: api.answer(text[:20], text, **options),
     "bleu": lambda text, **options: api.bleu([text], [text[::-1]], **options),
 }
 

@@ -18,7 +18,7 @@ from safetensors.numpy import load_file, save_file
 
 from benchmarks.quality import ENTRIES, TARGETS, is_missed, measure, target_of
 from finetune import everyday
-from finetune.common import data, scoring, syntax_scores
+from finetune.common import answer_scores, data, scoring, syntax_scores
 from finetune.common.card import card, record_scores
 from finetune.common.splits import Splits
 from nlpdemo import api, settings
@@ -26,17 +26,33 @@ from nlpdemo.data import classroom
 from nlpdemo.data.conll import read_conll
 from nlpdemo.data.conllu import read_conllu
 from nlpdemo.data.examples import Sentence
+from nlpdemo.data.questions import Question
 from nlpdemo.data.segmented import read_segmented
-from nlpdemo.data.sources import SAMPLES
+from nlpdemo.data.sources import SAMPLES, sample_text
 from nlpdemo.data.trees import from_brackets, read_trees
 from nlpdemo.models import folder, store
 from nlpdemo.models.catalog import CATALOG, FOLDERS, SHIPPED
 from nlpdemo.models.rounding import on_grid
 from nlpdemo.runtime.memory import LruCache
+from nlpdemo.text.spans import Span
 from nlpdemo.topics.vectors.space import space_for
 
 DATA = settings.data_folder()  # read now, since each test starts with no NLPDEMO_ variable
 
+QUESTIONS = {  # the sample passage, the question, and the answer
+    "en": [
+        (0, "How cold are the seeds kept?", "minus 18 degrees Celsius"),
+        (2, "Where does the parrot come from?", "New Zealand"),
+        (5, "Who discovered the machine in the shipwreck?", "Sponge divers"),
+        (9, "What gas does yeast make?", "carbon dioxide"),
+    ],
+    "zh": [
+        (2, "大熊猫主要吃什么？", "竹子"),
+        (3, "港珠澳大桥有多长？", "约55公里"),
+        (6, "编钟现在收藏在哪里？", "湖北省博物馆"),
+        (8, "望远镜是哪一年落成的？", "2016年"),
+    ],
+}
 KINDS_OF_WORD = {
     "en": [
         "red green blue yellow purple",
@@ -184,6 +200,23 @@ def translations(model, language):
     return api.bleu([api.translate(x, model).text for x in sources], references).score
 
 
+def passages(language):
+    return sample_text(f"passages-{language}").split("\n")
+
+
+def found_passages():
+    asked = [(passages(x), *row[:2]) for x in QUESTIONS for row in QUESTIONS[x]]
+    return np.mean([api.search(question, own).hits[0].index == i for own, i, question in asked])
+
+
+def answers(model, language):
+    rows = [
+        Question(passages(language)[i], question, (Span(right, 0, 0),))
+        for i, question, right in QUESTIONS[language]
+    ]
+    return np.mean([answer_scores.f1(api.answer(x.question, x.text, model).text, x) for x in rows])
+
+
 def performance(key):
     """Of whatever model stands in that place of the catalog."""
     match key.split("-"):
@@ -211,6 +244,10 @@ def performance(key):
             return word_vectors("glove", language)
         case ["translation", model, *language]:
             return translations(model, "".join(language))
+        case ["sentence", "vectors"]:
+            return found_passages()
+        case ["qa", *named, language]:
+            return answers("".join(named) or "bert", language)
         case ["senses", _]:
             return chosen_senses()
         case ["bert", language]:
@@ -237,6 +274,7 @@ FLOORS = {
     "lm-bert-zh": 1 / 60,
     **{key: 20 for key in CATALOG if key.startswith("translation")},
     "senses-en": 0.6,
+    **dict.fromkeys(["sentence-vectors", "qa-en", "qa-distilbert-en", "qa-zh"], 0.74),
     "lm-gpt2-en": 1 / 120,
     **dict.fromkeys(["vectors-en", "vectors-zh", "glove-en", "glove-zh"], 0.8),
     **dict.fromkeys(["bert-en", "bert-zh"], 0.8),
@@ -287,6 +325,8 @@ def test_a_part_of_the_real_test_data_gives_about_the_recorded_scores(key, monke
     for then, now in zip(recorded, measure(key, rows, baseline_rows=500), strict=True):
         if now.metric == "perplexity":  # texts differ much
             assert now.value == pytest.approx(then.value, rel=0.4)
+        elif now.metric == "recall at 1":  # among fewer passages
+            assert now.value > then.value - 0.1
         elif "BLEU" in now.metric:
             assert now.value == pytest.approx(then.value, abs=7)
         else:
@@ -313,7 +353,7 @@ def shuffle_weights(path):
         folder.write_vocabulary(path, special + random.Random(0).sample(others, len(others)))
 
 
-@pytest.mark.parametrize("key", [key for key in OWN if "bert" not in key])  # for time
+@pytest.mark.parametrize("key", [x for x in OWN if "bert" not in x and "qa" not in x])  # for time
 def test_shuffled_weights_would_fail_both_checks(key, tmp_path, monkeypatch):
     damaged = shutil.copytree(SHIPPED / key, tmp_path / key)
     record_scores(damaged, folder.read_scores(damaged))

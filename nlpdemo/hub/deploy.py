@@ -13,7 +13,7 @@ from nlpdemo.hub.space_files import space_files
 from nlpdemo.models import mirror, store
 from nlpdemo.models.catalog import CATALOG, task_of
 from nlpdemo.models.download import download
-from nlpdemo.models.folder import MANIFEST, read_manifest
+from nlpdemo.models.folder import BILINGUAL, MANIFEST, read_manifest
 from nlpdemo.models.tasks import WrongTask
 
 READ_TOKEN = "NLPDEMO_SPACE_TOKEN"  # never the token that deploys, which can also write
@@ -77,7 +77,7 @@ def _check_model(key: str, model: str, space: str, read_token: str | None) -> No
         return
     if manifest.task != task.name:
         raise WrongTask(task, name=model)
-    if manifest.language != key[-2:]:
+    if manifest.language not in (key[-2:], BILINGUAL):
         raise ModelError("wrong_model_language", name=model, key=key, language=manifest.language)
     if manifest.architecture in store.NEED_A_BASE:
         _readable(manifest.config["base_model"], space, read_token)

@@ -23,6 +23,8 @@ from tests.hub.server import READER, Hub, Repository
 CALLS = {
     "/translate": ["我喜欢茶。"],
     "/bleu": [["a b c d"], ["a b c d"]],
+    "/search": ["天气", ["今天天气很好", "a cat"]],
+    "/answer": ["张三去了哪里？", "张三去了上海。"],
     "/tokenize": ["猫", "bpe"],
     "/tfidf": [["我喜欢北京", "我喜欢上海"]],
     "/similarity": ["tea", "coffee"],

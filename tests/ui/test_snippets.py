@@ -57,6 +57,8 @@ CLICKED = [
     ("translation", {"text": "I like tea. Do you?"}, [{"row": 2, "sentence": 1}]),
     ("translation", {"view": "steps", "text": "I like tea. Do you?"}, [{"sentence": 1}]),
     ("translation", {"view": "bleu"}, [{"row": 0}]),
+    ("questions", {}, [{"sentence": 1}, {"sentence": 1, "passage": 4}]),
+    ("questions", {"view": "read"}, [{"row": 1, "candidate": 2}]),
     ("sentiment", {"read_as": "lines", "text": "A fine film.\nA dull book."}, [{"line": 1}]),
 ]
 OTHERS = [

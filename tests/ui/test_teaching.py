@@ -102,8 +102,9 @@ MAIN_RESULT = {
     "attention": "result",
     "translation": "compared",
     "train": "result",
+    "questions": "found",
 }
-LONG_RESULTS = ("grammar", "networks")  # their working follows the first card
+LONG_RESULTS = ("grammar", "networks", "questions")  # their working follows the first card
 
 
 @pytest.mark.parametrize(("locale", "scheme"), [("en-US", "light"), ("zh-CN", "dark")])

@@ -9,7 +9,7 @@ from nlpdemo.topics.search import bm25
 from nlpdemo.topics.tfidf.counting import TokenRules, bag_of_words
 from nlpdemo.topics.tfidf.explore import cosine_shares
 from nlpdemo.topics.tfidf.queries import Query, looked_up
-from nlpdemo.topics.tfidf.weighting import Scheme, weigh
+from nlpdemo.topics.tfidf.weighting import Scheme, row_lengths, tf_idf, weigh
 
 RULES = TokenRules(inner_words=True)
 KEPT_INDEXES = 6
@@ -36,6 +36,10 @@ class Index:
 
     def query(self, text: str) -> Query:
         return looked_up(text, self.table.read_as, RULES, content_only=True)
+
+    def query_length(self, query: Query) -> float:
+        """Of its TF-IDF vector."""
+        return float(row_lengths(tf_idf(query.counts, self.table.idf, self.table.scheme.tf))[0])
 
     def shares(self, method: str, query: Query) -> csr_array:
         """(passages, terms)"""

@@ -16,7 +16,7 @@ def build(panel: Panel) -> Wiring:
         with gr.Column(scale=2, min_width=300, elem_classes="with-map"):
             panel.output("map")
     panel.output("working")
-    panel.output("journey", runs=["journey"])
+    panel.output("journey", runs=["journey", "reveal"])
     with panel.folded("options"):
         panel.language_field()
     panel.explanation()

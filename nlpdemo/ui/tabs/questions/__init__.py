@@ -13,14 +13,15 @@ def build(panel: Panel) -> Wiring:
     with gr.Row(elem_classes="toolbar"):
         panel.view_switch()
     with gr.Row(elem_classes="ask"):
-        panel.field(gr.Textbox, "documents", lines=2, max_lines=2, scale=3, autoscroll=False)
-        panel.field(gr.Textbox, "question", lines=1, max_lines=2, scale=2)
-        panel.button("run")
+        panel.bare_text("documents", lines=2, max_lines=3)
         upload = panel.upload("upload", "common")
+    with gr.Row(elem_classes="ask"):
+        panel.bare_text("question", max_lines=1)
+        panel.button("run")
     panel.examples(by_view=True)
     panel.output("file", pickable=False)
     for output in ("found", "read", "written"):
-        panel.output(output)
+        panel.output(output, runs=["reveal"])
     with gr.Row(elem_classes="toolbar"):
         panel.segments("retriever", [HYBRID, *METHODS])
         panel.stepper("passages", 5, value=3, first=1)
