@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
+from typing import TypeVar
 
 from nlpdemo import limits
 from nlpdemo.errors import InputError
@@ -15,6 +16,7 @@ from nlpdemo.text.patterns import HAN
 
 ORDERS = (1, 2, 3, 4)
 Ngram = tuple[str, ...]
+Token = TypeVar("Token", str, int)
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,7 @@ def tokens_of(text: str, tokenizer: str) -> list[str]:
     return tokens
 
 
-def ngrams(tokens: Sequence[str], n: int) -> list[Ngram]:
+def ngrams(tokens: Sequence[Token], n: int) -> list[tuple[Token, ...]]:
     return [tuple(tokens[i : i + n]) for i in range(len(tokens) - n + 1)]
 
 

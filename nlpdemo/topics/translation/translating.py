@@ -18,7 +18,7 @@ from nlpdemo.text.language import LANGUAGES
 from nlpdemo.text.sentences import sentence_spans
 from nlpdemo.topics.translation.beam_search import Hypothesis, Search, search
 from nlpdemo.topics.translation.doubts import doubts
-from nlpdemo.topics.translation.protocol import WIDEST, Translator
+from nlpdemo.topics.translation.protocol import WIDEST, Rules, Translator
 from nlpdemo.topics.translation.results import Beam, Candidate, Sentence, Token, Translation
 from nlpdemo.topics.translation.sources import read_source
 from nlpdemo.topics.translation.vocabulary import END
@@ -50,13 +50,12 @@ class Translating:
         """After any of them, `result` gives the translation so far."""
         beams = limits.check_integer("beams", beams, 1, WIDEST)
         self.searches, self._done = {}, {}
+        never = [*self.model.vocabulary.blanks, self.model.vocabulary.unknown]
         lengths = [len(source.ids) for source in self.sources]
         for batch in by_length(lengths, BATCH_TOKENS, BATCH_SENTENCES):
             progress = Progress("writing", fraction=len(self.searches) / len(lengths))
-            longest = [2 * len(self.sources[i].tokens) + 10 for i in batch]
-            for searches in search(
-                self.model, [self.sources[i].ids for i in batch], beams, longest
-            ):
+            rules = [Rules(beams, 2 * len(self.sources[i].tokens) + 10, never) for i in batch]
+            for searches in search(self.model, [self.sources[i].ids for i in batch], rules):
                 self.searches.update(zip(batch, searches, strict=True))
                 report(progress)
                 yield

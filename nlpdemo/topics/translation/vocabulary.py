@@ -1,7 +1,7 @@
 """A translator's tokens, and the directions that it can be asked for."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +16,7 @@ class Vocabulary:
     tokenizer: Any  # of `transformers`
     start: int  # the token that the decoder reads first
     instructions: dict[Direction, str]  # what goes before a sentence to ask for each direction
+    blanks: Sequence[int]  # the padding, and any spare rows of the network's table of tokens
 
     @property
     def end(self) -> int:
@@ -26,7 +27,10 @@ class Vocabulary:
         return int(self.tokenizer.unk_token_id)
 
     def instruction(self, direction: Direction) -> list[int]:
-        words = self.instructions[direction].strip()
+        return self.instruction_ids(self.instructions[direction])
+
+    def instruction_ids(self, instruction: str) -> list[int]:
+        words = instruction.strip()
         return list(self.tokenizer.encode(words, add_special_tokens=False)) if words else []
 
     def encode(self, sentence: str) -> tuple[list[int], list[Span]]:
