@@ -23,7 +23,7 @@ class Vote:
     """What one sentence passes to a neighbour in one round."""
 
     sentence: int
-    words: list[str]  # those that the two share
+    words: list[tuple[str, str]]  # each shared stem, as the neighbour and as the voter write it
     weight: float  # of their edge
     total: float  # of all the voter's edges
     score: float  # the voter's, after the round before
@@ -42,11 +42,12 @@ class Graph:
     def votes(self, sentence: int, in_round: int) -> list[Vote]:
         """Its score after that round is 1 − DAMPING, plus DAMPING times all that these pass."""
         own, scores = self.words[sentence], self.rounds[in_round - 1]
-        return [
-            Vote(i, [own[x] for x in own if x in words], edges[sentence], sum(edges), scores[i])
-            for i, (words, edges) in enumerate(zip(self.words, self.weights, strict=True))
-            if edges[sentence]
-        ]
+        votes = []
+        for voter, (words, edges) in enumerate(zip(self.words, self.weights, strict=True)):
+            if edges[sentence]:
+                shared = [(own[x], words[x]) for x in own if x in words]
+                votes.append(Vote(voter, shared, edges[sentence], sum(edges), scores[voter]))
+        return votes
 
     def moved(self, in_round: int) -> float:
         """The most that any score changed."""

@@ -36,7 +36,7 @@ def test_the_scores_are_those_of_networkx_and_each_is_the_sum_of_its_votes(text)
 def test_an_edge_counts_shared_stems_and_no_stop_words():
     graph = api.summarize("The cats chased the mice. A cat's chase is over. The rain fell.").graph
     assert graph.weights[0] == pytest.approx([0, 2 / (math.log(4) + math.log(3)), 0])
-    assert graph.votes(0, 1)[0].words == ["cats", "chased"]
+    assert graph.votes(0, 1)[0].words == [("cats", "cat's"), ("chased", "chase")]
 
 
 def test_the_lessons_exercise():

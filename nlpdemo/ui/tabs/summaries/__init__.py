@@ -13,13 +13,16 @@ def build(panel: Panel) -> Wiring:
     with gr.Row(elem_classes="toolbar"):
         panel.view_switch()
         panel.stepper("sentences", MOST_SENTENCES, value=3, first=1)
-    button = panel.main_text("article", lines=2, upload=True)
+    with gr.Row(elem_classes="ask"):
+        panel.bare_text("article", lines=3, max_lines=3)
+        panel.button("run")
+        button = panel.upload("upload", "common")
     with gr.Row(elem_classes="ask"):
         for name in ("reference", "own"):
-            panel.field(gr.Textbox, name, value="", lines=1, max_lines=3, min_width=280)
+            panel.field(gr.Textbox, name, value="", lines=2, max_lines=2, min_width=280)
     panel.examples(by_view=True)
     for output in ("compared", "marked", "ranked", "scored"):
-        panel.output(output)
+        panel.output(output, runs=["reveal"])
     with panel.folded("options"):
         panel.language_field()
         panel.field(gr.Checkbox, "stem")
