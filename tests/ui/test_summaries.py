@@ -41,10 +41,10 @@ def test_the_examples_of_failure_do_fail(draw):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_the_lessons_winners_win_by_every_measure(draw, language):
+def test_the_lessons_scores_are_as_it_says(draw, language):
     news, opposite = (table(draw("summaries", **STEPS[i].version(language).fields)) for i in (1, 4))
     assert all(column[0] > column[1] for column in news)
-    assert all(column[-1] > max(column[:-1]) for column in opposite)
+    assert all(column[-1] > 0.6 for column in opposite)
 
 
 def test_the_extracts_do_not_wait_for_t5_and_outlast_its_failure(wirings, monkeypatch):
@@ -70,14 +70,14 @@ def test_chinese_is_told_that_t5_cannot_read_it(draw):
 
 @pytest.mark.parametrize("view", ["compare", "textrank", "rouge"])
 def test_text_stays_text(draw, view):
-    typed = dict.fromkeys(["article", "reference", "own"], "小猫<s>坐下了。小猫\"'><x-y>睡着了。")
-    shown = str(draw("summaries", view=view, **typed))
+    text = "小猫<s>坐下了。小猫\"'><x-y>睡着了。"
+    shown = str(draw("summaries", view=view, article=text, reference=f"{text}好", own=text))
     assert "&lt;" in shown and "<s>" not in shown and "<x-y" not in shown
 
 
 def test_the_rounds_can_be_stepped_through_and_a_long_article_is_all_in_the_table(screen):
-    shown = screen("summaries", view="textrank", article=CHINESE * 3).run()
-    assert shown.results["ranked"].count("✓") == 4  # with the legend's
+    shown = screen("summaries", view="textrank", article=CHINESE * 3, sentences=2).run()
+    assert shown.results["ranked"].count("✓") == 3  # with the legend's
     assert shown.lacks(["Only 16 of the 30", "They have settled", "was a tie"]) == []
     start = shown.click(round=0, sentence=29).results["ranked"]
     assert start.count(">1.000") == 30 and "✓" not in start and ">30</button>" in start

@@ -79,7 +79,7 @@ def similarity(a: dict[str, str], b: dict[str, str]) -> float:
 
 def pagerank(weights: Sequence[Sequence[float]]) -> list[list[float]]:
     """In each round, a sentence divides its score among its neighbours by the edges' weights."""
-    edges = np.array(weights)
+    edges = np.array(weights, float)
     totals = edges.sum(axis=1, keepdims=True)
     shares = np.divide(edges, totals, out=np.zeros_like(edges), where=totals > 0)  # (from, to)
     rounds = [np.ones(len(edges))]

@@ -25,7 +25,7 @@ class Article:
 
     def extract(self, method: str) -> Extract:
         text, language = self.checked()
-        return cached(extract, text, method, int(self.sentences), language)
+        return extract(text, method, int(self.sentences), language)
 
 
 @dataclass(frozen=True)
