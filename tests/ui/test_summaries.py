@@ -80,7 +80,7 @@ def test_the_rounds_can_be_stepped_through_and_a_long_article_is_all_in_the_tabl
     assert shown.results["ranked"].count("✓") == 3  # with the legend's
     assert shown.lacks(["Only 16 of the 30", "They have settled", "was a tie"]) == []
     start = shown.click(round=0, sentence=29).results["ranked"]
-    assert start.count(">1.000") == 30 and "✓" not in start and ">30</button>" in start
+    assert start.count('figure">1.000') == 30 and "✓" not in start and ">30</button>" in start
 
 
 def test_a_reference_must_be_there_and_in_the_articles_language(draw):
