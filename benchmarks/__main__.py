@@ -6,7 +6,7 @@ import platform
 import subprocess
 import sys
 
-PARTS = ("speed", "parsing", "translation", "start", "load", "strain")
+PARTS = ("speed", "parsing", "translation", "summaries", "start", "load", "strain")
 
 if __name__ == "__main__":
     flags = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

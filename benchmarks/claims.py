@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from benchmarks.summaries import DATA as SUMMARIZED
+from benchmarks.summaries import mean_rouge, pairs
 from finetune.common import data, prose
 from finetune.common.defaults import (
     NEWS_ENTITIES,
@@ -159,8 +161,21 @@ def wikipedia() -> Iterator[Claim]:
     yield Claim("vectors.toml", *words, nurse > 2 * doctor, evidence)
 
 
+def summaries() -> Iterator[Claim]:
+    beats = ("the first sentences also beat TextRank", "“开头几句”都胜过 TextRank")
+    level = ("On Weibo's short posts the two are level", "两者打成平手")
+    for name in SUMMARIZED:
+        lead, ranked = (mean_rouge(name, x, pairs(name)) for x in ("lead", "textrank"))
+        gaps = [a - b for a, b in zip(lead, ranked, strict=True)]
+        words, true = (
+            (level, max(map(abs, gaps)) < 1) if name == "lcsts" else (beats, min(gaps) > 1)
+        )
+        yield Claim("summaries.toml", *words, true, f"{name}: {lead[0]:.1f} to {ranked[0]:.1f}")
+
+
 CHECKS: dict[str, Callable[[], Iterator[Claim]]] = {
-    check.__name__: check for check in (sst2, reviews, entities, treebank, wordnet, wikipedia)
+    check.__name__: check
+    for check in (sst2, reviews, entities, treebank, wordnet, wikipedia, summaries)
 }
 
 

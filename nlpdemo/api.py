@@ -43,6 +43,10 @@ from nlpdemo.topics.search.ranking import Retrieval
 from nlpdemo.topics.senses import disambiguation, lookup
 from nlpdemo.topics.senses.disambiguation import Disambiguation
 from nlpdemo.topics.senses.lookup import Senses
+from nlpdemo.topics.summaries import rouge as rouge_score
+from nlpdemo.topics.summaries import summarizing
+from nlpdemo.topics.summaries.rouge import Rouge
+from nlpdemo.topics.summaries.summarizing import Summary
 from nlpdemo.topics.tagging import pos
 from nlpdemo.topics.tagging.entities import Entities, recognise
 from nlpdemo.topics.tagging.pos import PartsOfSpeech
@@ -316,6 +320,28 @@ def answer(
 ) -> Answer:
     """The span of `context` that answers the question. If none is found, `.text` is empty."""
     return extraction.answer(question, context, model, language)
+
+
+def summarize(
+    text: str, model: Source = "textrank", sentences: int = 3, language: str | None = None
+) -> Summary:
+    """So many of an article's `sentences`: the best by "textrank", or the first by "lead".
+
+    "t5" writes a summary of its own, of English only, and chooses the length itself.
+    """
+    text = limits.check_text(text, limits.ARTICLE_CHARACTERS)
+    return summarizing.summarize(text, model, sentences, model_language(text, language))
+
+
+def rouge(summary: str, reference: str, language: str | None = None, stem: bool = False) -> Rouge:
+    """ROUGE-1, ROUGE-2 and ROUGE-L, from 0 to 1, as `rouge-score`. Chinese goes by the character.
+
+    `.score` is ROUGE-1's F1. `stem` lets "opens" match "opened".
+    """
+    summary = limits.check_text(summary, limits.ARTICLE_CHARACTERS)
+    reference = limits.check_text(reference, limits.REFERENCE_CHARACTERS)
+    limits.check_flags(stem=stem)
+    return rouge_score.rouge(summary, reference, language, stem)
 
 
 def read_table(

@@ -36,6 +36,8 @@ FUNCTIONS = {
     "translate": api.translate,
     "search": lambda text, **options: api.search(text, [text[::-1], text], "hybrid", **options),
     "answer": lambda text, **options: api.answer(text[:20], text, **options),
+    "summarize": api.summarize,
+    "rouge": lambda text, **options: api.rouge(text, text[::-1], **options),
     "bleu": lambda text, **options: api.bleu([text], [text[::-1]], **options),
 }
 

@@ -21,8 +21,8 @@ from nlpdemo.text.sentences import sentence_spans
 from nlpdemo.text.spans import Span
 from nlpdemo.topics.answering.results import Answer
 
-MOST_QUESTIONS = 1000
-MOST_UNANSWERABLE = 150
+MOST_QUESTIONS = {"en": 1000, "zh": 400}  # a Chinese passage takes six times as long
+UNANSWERABLE = 0.15  # of that number
 _UNIT = regex.compile(r"\p{Han}|[^\s\p{Han}]+")
 
 
@@ -92,11 +92,11 @@ def scores(
     model: Source, language: str, sets: Sequence[Splits[Question]], most: int | None = None
 ) -> list[Score]:
     """A question that the model declines to answer scores 0."""
-    found = []
+    found, count = [], min(most or MOST_QUESTIONS[language], MOST_QUESTIONS[language])
     for splits in sets:
-        rows = sample(splits.test, min(most or MOST_QUESTIONS, MOST_QUESTIONS), SEED)
+        rows = sample(splits.test, count, SEED)
         given = [x.text if x else "" for x in answers(rows, model, language)]
-        made = list(unanswerable(splits.test, min(most or MOST_UNANSWERABLE, MOST_UNANSWERABLE)))
+        made = list(unanswerable(splits.test, round(count * UNANSWERABLE)))
         declined = [not (x and x.text) for x in answers([q for _, q in made], model, language)]
         pairs = list(zip(given, rows, strict=True))
         beside = {

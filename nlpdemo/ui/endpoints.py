@@ -18,6 +18,7 @@ from nlpdemo.topics.attention.heads import Attention
 from nlpdemo.topics.generation import loading
 from nlpdemo.topics.search import ranking
 from nlpdemo.topics.senses import disambiguation
+from nlpdemo.topics.summaries import summarizing
 from nlpdemo.topics.tagging import pos
 from nlpdemo.topics.tfidf.weighting import TfIdf
 from nlpdemo.topics.translation.results import Translation
@@ -48,6 +49,8 @@ ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
     api.bleu: (),
     api.search: ranking.CHOICES,
     api.answer: tasks.ANSWER.models,
+    api.summarize: summarizing.METHODS,
+    api.rouge: (),
 }
 
 

@@ -24,7 +24,7 @@ CHAPTERS = {
     "classifying": ["sentiment", "train", "networks"],
     "structure": ["entities", "grammar"],
     "generating": ["generation", "attention", "translation"],
-    "reading": ["questions"],
+    "reading": ["questions", "summaries"],
 }
 TABS = [tab for tabs in CHAPTERS.values() for tab in tabs]
 

@@ -25,6 +25,8 @@ CALLS = {
     "/bleu": [["a b c d"], ["a b c d"]],
     "/search": ["天气", ["今天天气很好", "a cat"]],
     "/answer": ["张三去了哪里？", "张三去了上海。"],
+    "/summarize": ["猫睡了。狗醒了。"],
+    "/rouge": ["a b", "a c"],
     "/tokenize": ["猫", "bpe"],
     "/tfidf": [["我喜欢北京", "我喜欢上海"]],
     "/similarity": ["tea", "coffee"],

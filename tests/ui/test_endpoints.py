@@ -14,7 +14,7 @@ def client(url):
 def test_only_the_public_functions_are_listed(client):
     names = "tokenize tfidf similarity neighbors analogy sentiment entities generate next_tokens"
     names += " surprise fill_mask attention parts_of_speech senses disambiguate parse constituents"
-    names += " translate bleu search answer"
+    names += " translate bleu search answer summarize rouge"
     assert set(client.view_api(return_format="dict")["named_endpoints"]) == {
         f"/{n}" for n in names.split()
     }
@@ -41,6 +41,8 @@ def test_each_endpoint_answers_as_its_function_does(client):
     assert call("translate", "I like tea.", model="gru")["alignment"] is None
     assert call("search", "天气", ["a cat", "今天天气很好"])["hits"][0]["index"] == 1
     assert call("answer", "Where does she live?", "She lives in Oslo.")["text"] == "Oslo"
+    assert call("summarize", "猫睡了。狗醒了。", "textrank", 1)["text"] == "猫睡了。"
+    assert call("rouge", "a b", "a c")["rouge1"]["matches"] == 1
     assert call("bleu", ["a b c d"], [["a b c d"], ["a"]])["score"] == pytest.approx(100)
     assert (
         call("generate", "Once", max_new_tokens=5, seed=3)["text"]

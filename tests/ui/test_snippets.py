@@ -59,6 +59,9 @@ CLICKED = [
     ("translation", {"view": "bleu"}, [{"row": 0}]),
     ("questions", {}, [{"sentence": 1}, {"sentence": 1, "passage": 4}]),
     ("questions", {"view": "read"}, [{"row": 1, "candidate": 2}]),
+    ("summaries", {"article": "猫睡了。狗醒了。狗叫了。", "sentences": 1}, [{"method": 0}]),
+    ("summaries", {"view": "textrank"}, [{"round": 2, "sentence": 4}]),
+    ("summaries", {"view": "rouge", "stem": True}, [{"row": 2, "measure": 1}]),
     ("sentiment", {"read_as": "lines", "text": "A fine film.\nA dull book."}, [{"line": 1}]),
 ]
 OTHERS = [

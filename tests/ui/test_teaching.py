@@ -103,6 +103,7 @@ MAIN_RESULT = {
     "translation": "compared",
     "train": "result",
     "questions": "found",
+    "summaries": "compared",
 }
 LONG_RESULTS = ("grammar", "networks", "questions")  # their working follows the first card
 

@@ -49,7 +49,7 @@ def clean(token: str) -> str:
 
 def stem(token: str) -> str:
     """Porter's rules, which are for English only. They do not always leave a real word."""
-    return _porter()(token, False) if token.isascii() and token.isalpha() else token
+    return porter()(token, False) if token.isascii() and token.isalpha() else token
 
 
 def preprocess(
@@ -77,7 +77,7 @@ def ngrams(tokens: Sequence[str], n: int, unit: str = "word") -> Counter[tuple[s
 
 
 @cache
-def _porter() -> Callable[[str, bool], str]:
+def porter() -> Callable[[str, bool], str]:
     import nltk  # whole: importing a part can deadlock with another thread that imports it
 
     stemmer: Callable[[str, bool], str] = nltk.PorterStemmer().stem
