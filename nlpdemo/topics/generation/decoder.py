@@ -11,6 +11,7 @@ from nlpdemo.models.engines.plain import PlainEngine
 from nlpdemo.models.engines.protocol import Array, Step
 from nlpdemo.models.tasks import GENERATE
 from nlpdemo.models.transformer import load_transformer
+from nlpdemo.runtime.progress import track
 from nlpdemo.topics.generation.protocol import LanguageModel
 from nlpdemo.topics.generation.sampling import Vector
 
@@ -18,8 +19,10 @@ PART = 128  # tokens
 
 
 class Decoder(LanguageModel):
+    task = GENERATE
+
     def __init__(self, folder: Path) -> None:
-        self.model = load_transformer(folder, GENERATE)
+        self.model = load_transformer(folder, self.task)
         self.folder, self.parameters = folder, self.model.parameters
 
     def step(self, tokens: Sequence[int], state: Any = None) -> tuple[Vector, Any]:
@@ -39,13 +42,13 @@ class Decoder(LanguageModel):
         if not isinstance(self.model.engine, PlainEngine):
             # In a fork, letting go of the fast engine would wait for ever on threads that are gone.
             self._left_behind = self.model
-            self.model = load_transformer(self.folder, GENERATE, True)
+            self.model = load_transformer(self.folder, self.task, True)
         cast(PlainEngine, self.model.engine).network.to(device)
 
     def _read(self, tokens: Sequence[int], state: Any, every: bool) -> Iterator[tuple[Array, Any]]:
         """A long text goes in parts, between which others have their turn."""
         read, cache = state or (0, None)
-        for start in range(0, len(tokens), PART):
+        for start in track(range(0, len(tokens), PART), "reading"):
             part = tokens[start : start + PART]
             logits, cache = self.model.advance(Step(part, cache, read, len(part) if every else 1))
             read += len(part)

@@ -32,6 +32,14 @@ RECENT = 64  # tokens that the frequency penalty counts. With no end, it would u
 
 
 @dataclass(frozen=True)
+class Tokenized:
+    """A prompt that a chat template has laid out and fitted. It is read exactly as it is."""
+
+    tokens: tuple[int, ...]
+    message: str  # as it was typed. The reply follows its Simplified or Traditional characters
+
+
+@dataclass(frozen=True)
 class Generation:
     text: str  # the continuation alone
     ids: tuple[int, ...]
@@ -66,9 +74,13 @@ def new_seed() -> int:
     return secrets.randbelow(100_000)  # short enough to read out to a class
 
 
+def check_seed(seed: int | None) -> int:
+    return limits.check_integer("seed", new_seed() if seed is None else seed, 0, LARGEST_SEED)
+
+
 def stream(
     model: LanguageModel,
-    prompt: str,
+    prompt: str | Tokenized,
     new_tokens: int,
     sampling: Sampling,
     seed: int | None,
@@ -79,13 +91,13 @@ def stream(
     `begun` are tokens that it must open with, and that count among the new ones.
     """
     new_tokens = limits.check_integer("max_new_tokens", new_tokens, 1, limits.NEW_TOKENS)
-    seed = limits.check_integer("seed", new_seed() if seed is None else seed, 0, LARGEST_SEED)
+    seed = check_seed(seed)
     random = np.random.default_rng(seed)  # this call's own, so nobody else can advance it
     decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
 
     history, trimmed = fit_prompt(model, prompt, new_tokens)
     result = Generation("", (), (), 0, seed, len(history) + trimmed, trimmed)
-    script, written = Script(prompt), list[str]()
+    script, written = _script(prompt), list[str]()
     read, state = 0, None  # how much of the history is in the model's state
     for position in track(range(max(new_tokens, len(begun))), "writing"):
         if position < len(begun):
@@ -97,7 +109,7 @@ def stream(
                 logits, state = model.step(history[start:])
             read = len(history)
             blocked = blocked_tokens(model, history, len(logits))
-            chances = _chances(model, logits, history, sampling, blocked)
+            chances = _chances(model, logits, _said(prompt, history), sampling, blocked)
             if not chances.any():
                 yield replace(result, stuck=True)
                 return
@@ -122,7 +134,7 @@ def stream(
 
 def next_tokens(
     model: LanguageModel,
-    prompt: str,
+    prompt: str | Tokenized,
     top: int,
     sampling: Sampling,
     room: int = 0,
@@ -138,8 +150,9 @@ def next_tokens(
     logits, _ = model.step(history[_window_start(model, len(history)) :])
     if not np.isfinite(logits).any():
         raise InputError("unseen_context")
-    blocked, script, candidates = blocked_tokens(model, history, len(logits)), Script(prompt), []
-    before, after = softmax(logits), _chances(model, logits, history, sampling, blocked)
+    blocked, script, candidates = blocked_tokens(model, history, len(logits)), _script(prompt), []
+    before = softmax(logits)
+    after = _chances(model, logits, _said(prompt, history), sampling, blocked)
     so_far = b"".join(map(model.token_bytes, history[-8:])).decode(errors="ignore")
     for token in dict.fromkeys([*map(int, ranking(before, top)), *also]):
         text, whole = spell(model.token_bytes(token))
@@ -150,14 +163,27 @@ def next_tokens(
     return NextTokens(candidates, int(np.count_nonzero(after)), len(after), trimmed)
 
 
-def fit_prompt(model: LanguageModel, prompt: str, new_tokens: int) -> tuple[list[int], int]:
+def fit_prompt(
+    model: LanguageModel, prompt: str | Tokenized, new_tokens: int
+) -> tuple[list[int], int]:
     """The end of the prompt, and how many tokens were cut. It may always have half the context."""
+    if isinstance(prompt, Tokenized):
+        return list(prompt.tokens), 0
     # A space belongs to the token after it, so a model has hardly ever seen one stand alone.
     tokens = model.encode(normalise(prompt).text.rstrip(" \t")).tokens
     room = max(model.context - new_tokens, model.context // 2)
     if not tokens:
         raise InputError("empty_text")
     return tokens[-room:], max(len(tokens) - room, 0)
+
+
+def _script(prompt: str | Tokenized) -> Script:
+    return Script(prompt.message if isinstance(prompt, Tokenized) else prompt)
+
+
+def _said(prompt: str | Tokenized, history: list[int]) -> list[int]:
+    """What counts as said already. A reply is free to repeat the words of its question."""
+    return history[len(prompt.tokens) :] if isinstance(prompt, Tokenized) else history
 
 
 def _window_start(model: LanguageModel, length: int) -> int:
