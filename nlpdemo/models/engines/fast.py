@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from nlpdemo.models.causal_bert import layout
-from nlpdemo.models.engines import networks
+from nlpdemo.models.engines import llama, networks
 from nlpdemo.models.engines.graph import Graph
 from nlpdemo.models.engines.plain import PlainEngine
 from nlpdemo.models.engines.protocol import Array, Engine, Projections, Step, Tokens, padded
@@ -20,9 +20,12 @@ TOLERANCE = 1e-4  # of the probability that may move, on the mean, in the trial 
 def fastest(network: Any, sample: Tokens) -> Engine:
     """Ours, if it knows this kind of network and answers `sample` as torch does; or else torch."""
     plain = PlainEngine(network)
-    if not networks.is_known(network):
+    if llama.is_llama(network):
+        fast: Engine = LlamaEngine(network)
+    elif networks.is_known(network):
+        fast = (CausalBertEngine if networks.is_causal_bert(network) else FastEngine)(network)
+    else:
         return plain
-    fast = (CausalBertEngine if networks.is_causal_bert(network) else FastEngine)(network)
     ours, theirs = (
         engine.advance([Step(sample, kept=len(sample))])[0][0]
         if network.can_generate()
@@ -113,6 +116,34 @@ class CausalBertEngine(FastEngine):
             "last_mask": lengths + kept - 1,
             "longest_mask": np.array(lengths.max() + kept),
         }
+
+
+class LlamaEngine(FastEngine):
+    """It has no vectors for positions, and its cache has fewer heads than its queries."""
+
+    def __init__(self, network: Any) -> None:
+        config, graph = network.config, Graph()
+        self.session = graph.session(llama.decoder(graph, network))
+        self.word_vectors, self.rotations = llama.word_vectors(network), llama.rotations(network)
+        self.heads, size = config.num_attention_heads, llama.head_size(network)
+        nothing = np.zeros((1, config.num_key_value_heads, 0, size), np.float32)
+        self.empty_cache = [nothing] * (2 * config.num_hidden_layers)
+
+    def projections(self, tokens: Tokens) -> list[Projections]:
+        _, shared, _, size = self.empty_cache[0].shape
+        _, *outputs = self._decode([Step(tokens)])
+        cache, layers = outputs[: len(self.empty_cache)], outputs[len(self.empty_cache) :]
+        # The cache has its keys rotated already.
+        spread = [np.repeat(part[0], self.heads // shared, axis=0) for part in cache]
+        queries = (x.reshape(len(tokens), -1, size)[:, : self.heads].swapaxes(0, 1) for x in layers)
+        return [
+            (llama.rotate(unrotated, *self.rotations), keys, values, size**-0.5)
+            for unrotated, keys, values in zip(queries, spread[::2], spread[1::2], strict=True)
+        ]
+
+    def _inputs(self, ids: Any, places: Any, kept: int) -> dict[str, Any]:
+        x = self.word_vectors[ids].float().numpy()
+        return {"x": x, "kept": np.arange(ids.shape[1])[-kept:]}
 
 
 def _stack(pasts: Sequence[Array], longest: int) -> Array:

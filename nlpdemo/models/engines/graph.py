@@ -15,7 +15,7 @@ from onnx import helper
 from nlpdemo import settings
 from nlpdemo.models.engines.protocol import Array
 
-_FUSED = ("FastGelu", "FusedMatMul", "GroupQueryAttention", "MultiHeadAttention")
+_FUSED = ("FastGelu", "FusedMatMul", "GroupQueryAttention", "MultiHeadAttention", "QuickGelu")
 _RUNTIME = "com.microsoft"  # the operators that ONNX Runtime adds to the standard ones
 OPSET = 20  # the latest that torch's tracing exporter writes
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from nlpdemo.models.tasks import CHAT, WrongTask
 from nlpdemo.models.transformer import load_tokenizer, loading_alone
+from nlpdemo.runtime import memory
 from nlpdemo.topics.chat.template import Message, Part
 from nlpdemo.topics.generation.gpt2 import Gpt2
 
@@ -26,6 +27,7 @@ class ChatModel(Gpt2):
         if not self._templater.chat_template:
             raise WrongTask(CHAT)
         super().__init__(folder)
+        memory.release()  # the torch network that the fast engine was written from
         self.context = min(self.model.positions, CONTEXT)
         added = self.model.tokenizer.get_added_tokens_decoder()
         self._control_ids = {token.content: i for i, token in added.items() if token.special}
