@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import regex
 
 from nlpdemo.errors import InputError
-from nlpdemo.text.normalisation import normalise
-from nlpdemo.topics.chat.template import Message, Part
+from nlpdemo.topics.chat.template import Part, said
+from nlpdemo.topics.chat.transcript import Turn
 from nlpdemo.topics.generation.decoding import Tokenized
 
 if TYPE_CHECKING:  # importing it would import torch
@@ -27,12 +27,6 @@ WITH_DOCUMENTS = {
     "en": "{documents}\n\nAnswer from the text above in one short sentence.\nQuestion: {message}",
     "zh": "{documents}\n\n请根据上文，用一句话简短回答。\n问题：{message}",
 }
-
-
-@dataclass(frozen=True)
-class Turn:
-    message: str
-    reply: str
 
 
 @dataclass(frozen=True)
@@ -66,19 +60,20 @@ def build(
 ) -> Prompt:
     """The message is never cut. The documents come next, and the past turns get what is left."""
     room = model.context - new_tokens
-    opening = [Message("system", _clean(system))] if _clean(system) else []
+    opening = [said("system", system)] if system.strip() else []
 
     def prompt(passages: Sequence[tuple[int, str]], turns: Sequence[Turn] = ()) -> Prompt:
-        said = [
-            Message(role, _clean(text))
+        past = [
+            said(role, text)
             for turn in turns
             for role, text in (("user", turn.message), ("assistant", turn.reply))
         ]
-        asked = _clean(message)
+        asked = said("user", message)
         if passages:
-            joined = "\n\n".join(_clean(text) for _, text in passages)
-            asked = WITH_DOCUMENTS[language].format(documents=joined, message=asked)
-        parts = model.lay_out([*opening, *said, Message("user", asked)])
+            joined = "\n\n".join(said("user", text).content for _, text in passages)
+            wording = WITH_DOCUMENTS[language].format(documents=joined, message=asked.content)
+            asked = replace(asked, content=wording)
+        parts = model.template.lay_out([*opening, *past, asked])
         return Prompt(parts, message, tuple(dict.fromkeys(index for index, _ in passages)))
 
     def fits(passages: Sequence[tuple[int, str]], turns: Sequence[Turn] = ()) -> bool:
@@ -105,7 +100,3 @@ def _best_passages(message: str, documents: Sequence[tuple[int, str]]) -> list[t
     """Each with its document's index, the best first. A long document has several."""
     passages = [(index, x) for index, text in documents for x in _PASSAGE.findall(text.strip())]
     return passages[:RETRIEVED]
-
-
-def _clean(text: str) -> str:
-    return normalise(text).text.strip()

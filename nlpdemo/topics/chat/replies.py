@@ -8,8 +8,9 @@ from nlpdemo.errors import InputError
 from nlpdemo.text.language import is_chinese
 from nlpdemo.topics.chat import prompts
 from nlpdemo.topics.chat.loading import chat_model, message_language, reads
-from nlpdemo.topics.chat.prompts import Prompt, Turn
+from nlpdemo.topics.chat.prompts import Prompt
 from nlpdemo.topics.chat.template import Part
+from nlpdemo.topics.chat.transcript import Turn
 from nlpdemo.topics.generation import decoding
 from nlpdemo.topics.generation.decoding import Generation
 from nlpdemo.topics.generation.sampling import Sampling
@@ -69,7 +70,7 @@ def prepare(
     system = limits.check_text(system, limits.MODEL_CHARACTERS, allow_blank=True)
     new_tokens = limits.check_integer("max_new_tokens", max_new_tokens, 1, limits.NEW_TOKENS)
     language = message_language(message, language)
-    if is_chinese(system) and not reads("zh"):
+    if not reads("zh") and any(map(is_chinese, [system, *(x.message for x in history)])):
         raise InputError("chat_english_only")
     readable = _readable(documents)
     model = chat_model(language)
