@@ -9,6 +9,7 @@ from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
 from nlpdemo.models.tasks import CHAT
 from nlpdemo.text.language import check_language, detect
+from nlpdemo.topics.chat.template import Template
 
 if TYPE_CHECKING:  # importing it would import torch
     from nlpdemo.topics.chat.model import ChatModel
@@ -31,6 +32,11 @@ def entry(language: str) -> Entry:
     """The operator's model for Chinese answers English too, unless they have set one for each."""
     own = language == "zh" or store.is_replaced("chat-en") or not reads("zh")
     return store.find(CHAT, "instruct", language if own else "zh")
+
+
+def template_alone() -> Template:
+    """The built-in model's template, for which only its tokenizer is downloaded."""
+    return store.load(store.configured("bpe-chat"), Template)
 
 
 def chat_model(language: str) -> ChatModel:

@@ -12,6 +12,7 @@ from nlpdemo.errors import InputError
 from nlpdemo.topics.chat.template import Part, said
 from nlpdemo.topics.chat.transcript import Turn
 from nlpdemo.topics.generation.decoding import Tokenized
+from nlpdemo.topics.search import bm25
 
 if TYPE_CHECKING:  # importing it would import torch
     from nlpdemo.topics.chat.model import ChatModel
@@ -97,6 +98,7 @@ def build(
 
 
 def _best_passages(message: str, documents: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Each with its document's index, the best first. A long document has several."""
+    """Each with its document's index, the best by BM25 first. A long document has several."""
     passages = [(index, x) for index, text in documents for x in _PASSAGE.findall(text.strip())]
-    return passages[:RETRIEVED]
+    order = bm25.rank(message, [text for _, text in passages])
+    return [passages[place] for place in order[:RETRIEVED]]

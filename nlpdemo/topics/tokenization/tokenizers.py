@@ -18,7 +18,8 @@ from nlpdemo.text.segmentation import MODES, split_words
 from nlpdemo.text.spans import Span, characters
 from nlpdemo.topics.tokenization.segmenter import segment
 
-TOKENIZERS = ("char", "word", "wordpiece", "bpe", "neural")
+TOKENIZERS = ("char", "word", "wordpiece", "bpe", "chat", "neural")
+_ALPHABET = pre_tokenizers.ByteLevel.alphabet()
 
 
 @dataclass(frozen=True)
@@ -78,14 +79,22 @@ def by_wordpiece(text: str, language: str | None = None) -> Tokenization:
     return Tokenization(tokens, entry.name, cased=not tokenizer.normalizer.lowercase)
 
 
-def by_bpe(text: str) -> Tokenization:
-    entry = store.configured("bpe-en")
+def by_bpe(text: str, key: str = "bpe-en") -> Tokenization:
+    """GPT-2's vocabulary, or with the key "bpe-chat" that of the instruction-tuned model."""
+    entry = store.configured(key)
     encoding = store.load(entry, load_bpe).encode(text)
     tokens = []
     for (a, b), letters, id in zip(encoding.offsets, encoding.tokens, encoding.ids, strict=True):
         piece, whole = spell(piece_bytes(letters))
         tokens.append(Token(text[a:b], a, b, piece, id, partial=not whole))
     return Tokenization(tokens, entry.name)
+
+
+def lost_bytes(text: str, key: str) -> int:
+    """A vocabulary may lack some of the 256 bytes, and its tokenizer then drops them."""
+    tokenizer = store.load(store.configured(key), load_bpe)
+    known = b"".join(piece_bytes(x) for x in _ALPHABET if tokenizer.token_to_id(x) is not None)
+    return len(text.encode().translate(None, known))
 
 
 def group_bytes(tokens: Sequence[Token]) -> list[list[Token]]:

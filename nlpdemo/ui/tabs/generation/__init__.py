@@ -10,6 +10,7 @@ from nlpdemo.topics.generation import loading, ngram
 from nlpdemo.topics.generation.sampling import STEADY
 from nlpdemo.ui.core.panel import Panel
 from nlpdemo.ui.core.wiring import Wiring
+from nlpdemo.ui.tabs.generation import chatbot, prompting
 
 
 def build(panel: Panel) -> Wiring:
@@ -18,7 +19,9 @@ def build(panel: Panel) -> Wiring:
         panel.segments("model", [loading.BEST, "gpt2", "lstm", "ngram"])
         panel.segments("strategy", ["sample", "greedy"])
     panel.main_text("prompt")
+    prompting.inputs(panel)
     panel.examples()
+    _sort_examples(panel)
     with gr.Row():
         with gr.Column(min_width=300):
             panel.output("story")
@@ -26,6 +29,7 @@ def build(panel: Panel) -> Wiring:
             panel.output("bars")
     panel.output("wide")
     panel.own_controls()
+    wire_chat = chatbot.controls(panel)
     panel.output("counts")
     with panel.shown_if(model=["ngram"], view=["compare"]), panel.folded("ngram_options"):
         panel.field(gr.Radio, "source", ["built_in", "own"])
@@ -49,7 +53,17 @@ def build(panel: Panel) -> Wiring:
             panel.field(gr.Textbox, "seed", max_lines=1)
         panel.language_field()
     panel.explanation()
-    return Wiring(panel, upgrade=upgrade)
+    wire_chat(wiring := Wiring(panel, upgrade=upgrade))
+    return wiring
+
+
+def _sort_examples(panel: Panel) -> None:
+    """The two views of the instruction-tuned model have their own, and the others share a row."""
+    apart = ("chat", "prompting")
+    for view in apart:
+        panel.visibility.restrict_selector(f'.examples > [data-view="{view}"]', {"view": [view]})
+    shared = ".examples > button" + "".join(f':not([data-view="{view}"])' for view in apart)
+    panel.visibility.restrict_selector(shared, {"view": [x for x in panel.views if x not in apart]})
 
 
 def upgrade(fields: dict[str, Any]) -> dict[str, Any]:

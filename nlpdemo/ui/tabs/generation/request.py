@@ -94,6 +94,13 @@ class Request(Generic[Form]):
         unfinished = number < self.stories
         self.place["stopped"] = [number, story.tokens if story else 0] if unfinished else None
 
+    def begun(self, vocabulary: int) -> tuple[int, ...]:
+        """From a link: the tokens of a text as far as the last one that the visitor chose."""
+        begun, tokens = self.picked.get("begun", []), range(vocabulary)
+        if not isinstance(begun, list) or not all(type(x) is int and x in tokens for x in begun):
+            raise InputError("steered_elsewhere")
+        return tuple(begun[: self.length + 1])
+
     @property
     def language(self) -> str:
         return loading.prompt_language(self.prompt, text_language(self.form.language))

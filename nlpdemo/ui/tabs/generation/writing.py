@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from nlpdemo import limits
-from nlpdemo.errors import InputError
 from nlpdemo.topics.generation import decoding
 from nlpdemo.topics.generation.decoding import Generation
 from nlpdemo.ui.tabs.generation import zero_gpu
@@ -57,10 +56,7 @@ def draw(request: Request[Form]) -> Iterator[Parts]:
 def _anew(request: Request[Form]) -> Iterator[Parts]:
     """A link also says how the text was steered, and which of its tokens was open."""
     shown = yield from _open(request, Draft(request.form), None)
-    begun, tokens = request.picked.get("begun", []), range(shown["upcoming"].vocabulary)
-    if not isinstance(begun, list) or not all(type(x) is int and x in tokens for x in begun):
-        raise InputError("steered_elsewhere")
-    yield from _write_on(request, shown, tuple(begun[: request.length + 1]))
+    yield from _write_on(request, shown, request.begun(shown["upcoming"].vocabulary))
     if "opened" in request.picked and (draft := request.context.kept(LastDraft).draft):
         yield from _open(request, draft, request.picked["opened"])
 

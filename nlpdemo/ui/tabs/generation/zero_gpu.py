@@ -13,9 +13,9 @@ import gradio as gr
 from nlpdemo import settings
 from nlpdemo.models import store
 from nlpdemo.models.catalog import Entry
-from nlpdemo.models.tasks import GENERATE
+from nlpdemo.models.tasks import CHAT, GENERATE
 from nlpdemo.topics.generation import decoding
-from nlpdemo.topics.generation.decoding import Generation
+from nlpdemo.topics.generation.decoding import Generation, Tokenized
 from nlpdemo.topics.generation.loading import Writer
 from nlpdemo.topics.generation.sampling import Sampling
 
@@ -24,11 +24,13 @@ LARGE = 50_000_000  # parameters
 GPU_SECONDS = 20
 
 
-def write(device: str, entry: Entry, *request: Any) -> Iterator[Generation]:
+def write(
+    device: str, entry: Entry, prompt: str | Tokenized, *request: Any
+) -> Iterator[Generation]:
     """ZeroGPU calls this in a fork of the server, so only the fork's copy of the model moves."""
-    model: Any = store.model_for(GENERATE, entry)
+    model: Any = store.model_for(CHAT if isinstance(prompt, Tokenized) else GENERATE, entry)
     model.move_to(device)
-    yield from decoding.stream(model, *request)
+    yield from decoding.stream(model, prompt, *request)
 
 
 if settings.on_zero_gpu():
@@ -39,7 +41,7 @@ if settings.on_zero_gpu():
 
 def stream(
     writer: Writer,
-    prompt: str,
+    prompt: str | Tokenized,
     tokens: int,
     sampling: Sampling,
     seed: int | None,
