@@ -27,7 +27,8 @@ def build(panel: Panel) -> Wiring:
             panel.output("story")
         with gr.Column(min_width=300):
             panel.output("bars")
-    panel.output("wide")
+    panel.output("wide", runs=["rule_table"])
+    panel.output("labelled")
     panel.own_controls()
     wire_chat = chatbot.controls(panel)
     panel.output("counts")
@@ -52,6 +53,7 @@ def build(panel: Panel) -> Wiring:
             slider("length", minimum=1, maximum=limits.NEW_TOKENS, step=1, value=40)
             panel.field(gr.Textbox, "seed", max_lines=1)
         panel.language_field()
+    chatbot.rule_table(panel)
     panel.explanation()
     wire_chat(wiring := Wiring(panel, upgrade=upgrade))
     return wiring

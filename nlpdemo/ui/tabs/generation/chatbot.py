@@ -70,6 +70,15 @@ def controls(panel: Panel) -> Callable[[Wiring], None]:
     with panel.folded("conversation"), gr.Row():
         panel.field(gr.Textbox, "history", lines=3, max_lines=8)
         panel.field(gr.Textbox, "system", lines=3, max_lines=8)
+
+    def wire(wiring: Wiring) -> None:
+        wiring.on([panel.fields["follow_up"].submit, send.click], Action(_send))
+        wiring.on([forget.click], Action(_forget, draws=wiring.drawn))
+
+    return wire
+
+
+def rule_table(panel: Panel) -> None:
     header, *rows = csv.reader((SAMPLES / "rules.csv").read_text("utf-8").splitlines())
     with gr.Column():
         table = panel.field(
@@ -88,12 +97,6 @@ def controls(panel: Panel) -> Callable[[Wiring], None]:
         )
         add_rule = panel.action_button("add_rule", size="sm")
         add_rule.click(None, table, table, js=_ADD_ROW, **INTERNAL)
-
-    def wire(wiring: Wiring) -> None:
-        wiring.on([panel.fields["follow_up"].submit, send.click], Action(_send))
-        wiring.on([forget.click], Action(_forget, draws=wiring.drawn))
-
-    return wire
 
 
 def _send(form: Form, context: Context) -> Iterator[Update]:
@@ -158,16 +161,16 @@ def _anew(request: Request[Form], screen: Screen) -> Iterator[Parts]:
     model, name = loading.chat_model(language), loading.entry(language).name
     end_text = model.token_bytes(model.end_token or 0).decode()
     yield from _drawn(request, screen := replace(screen, name=name, end=end_text, prompt=prompt))
-    yield from _reply(request, screen, request.begun(model.model.config.vocab_size))
+    yield from _reply(request, screen, prompt, request.begun(model.model.config.vocab_size))
     last = request.context.kept(LastScreen).screen
     if "opened" in request.picked and last:
         yield from _open(request, last, request.picked["opened"])
 
 
-def _reply(request: Request[Form], screen: Screen, begun: tuple[int, ...]) -> Iterator[Parts]:
-    if screen.prompt is None:
-        return
-    asked = screen.prompt.tokenized, request.length, request.sampling, request.seed, begun
+def _reply(
+    request: Request[Form], screen: Screen, prompt: Prompt, begun: tuple[int, ...]
+) -> Iterator[Parts]:
+    asked = prompt.tokenized, request.length, request.sampling, request.seed, begun
     request.place |= {"begun": list(begun) or None, "opened": None}
     for reply in request.follow(REPLY, zero_gpu.stream(_chat_model(request), *asked)):
         if reply.tokens >= len(begun) or reply.ended:
@@ -187,9 +190,8 @@ def _open(request: Request[Form], screen: Screen, at: Any, instead: Any = None) 
         model, prompt.tokenized, SHOWN_CANDIDATES, request.sampling, 0, before, chosen
     )
     if replacements := [x.id for x in upcoming.candidates if x.id == instead and not x.blocked]:
-        yield from _reply(request, screen, (*before, *replacements))
-        screen = request.context.kept(LastScreen).screen or screen
-        chosen = tuple(replacements)
+        yield from _reply(request, screen, prompt, (*before, *replacements))
+        return
     request.place["opened"] = at
     yield from _drawn(request, screen, opened=at, upcoming=upcoming, chosen=chosen)
 

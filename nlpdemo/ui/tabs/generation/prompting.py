@@ -50,14 +50,19 @@ def show(form: Form, context: Context) -> Iterator[Update]:
         "commonest": max(sum(row.label == label for row in tested) for label in labels),
         "opened": context.place("row", len(tested)),
     }
+
+    def drawn() -> Update:
+        right = {name: few_shot.correct(own, tested) for name, own in answers.items()}
+        results = {"answers": answers, "errors": errors, "right": right}
+        return {"labelled": context.t.render("prompting", **shown, **results)}
+
+    yield drawn()
     for name, (method, arguments) in methods.items():
         try:
             answers[name] = cached(method, *arguments)
         except NlpdemoError as error:  # the others may still have an answer
             errors[name] = error
-        right = {name: few_shot.correct(own, tested) for name, own in answers.items()}
-        results = {"answers": answers, "errors": errors, "right": right}
-        yield {"wide": context.t.render("prompting", **shown, **results)}
+        yield drawn()
 
 
-VIEW = View("prompting", 6, Form, show, ["wide"], places=["row"])
+VIEW = View("prompting", 6, Form, show, ["labelled"], places=["row"])
