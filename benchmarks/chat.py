@@ -42,6 +42,7 @@ def cell(seconds: float, text: str, expected: str) -> str:
 
 def main() -> None:
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     folder = store.locate(CATALOG["chat-en"])
     network = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)

@@ -29,9 +29,15 @@ def inputs(panel: Panel) -> None:
         with gr.Column(scale=2, min_width=240):
             panel.field(gr.Textbox, "instruction", value=INSTRUCTION, max_lines=2)
             panel.button("label")
-        rows = {"lines": 4, "max_lines": 4, "autoscroll": False, "scale": 3, "min_width": 260}
+        rows: dict[str, Any] = {"lines": 4, "max_lines": 4, "autoscroll": False, "scale": 3}
         for name, sample in (("shots", "examples"), ("tested", "tested")):
-            panel.field(gr.Textbox, name, value=sample_text(f"few-shot-reviews-{sample}"), **rows)
+            panel.field(
+                gr.Textbox,
+                name,
+                value=sample_text(f"few-shot-reviews-{sample}"),
+                min_width=260,
+                **rows,
+            )
 
 
 def show(form: Form, context: Context) -> Iterator[Update]:
