@@ -6,7 +6,8 @@ import platform
 import subprocess
 import sys
 
-PARTS = ("speed", "parsing", "translation", "summaries", "start", "load", "strain")
+TASKS = ("speed", "parsing", "translation", "questions", "chat", "summaries")
+PARTS = (*TASKS, "start", "load", "strain")
 
 if __name__ == "__main__":
     flags = argparse.ArgumentParser("python -m benchmarks", description=__doc__)

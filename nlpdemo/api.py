@@ -25,6 +25,8 @@ from nlpdemo.topics.answering.results import Answer
 from nlpdemo.topics.attention import masked_lm, reading
 from nlpdemo.topics.attention.heads import Attention
 from nlpdemo.topics.attention.masked_lm import Fillings
+from nlpdemo.topics.chat import replies
+from nlpdemo.topics.chat.replies import Reply
 from nlpdemo.topics.classification.sentiment import Verdict, judge, sentiment_language
 from nlpdemo.topics.experiments import exports, training
 from nlpdemo.topics.experiments.corpus import Corpus
@@ -72,6 +74,7 @@ def tokenize(
 ) -> Tokenization:
     """Cut a text by "char", "word", "wordpiece" or "bpe", or a Chinese one into words by "neural".
 
+    "bpe" is GPT-2's byte-level BPE, and "chat" is that of the instruction-tuned model.
     `mode` ("precise", "full" or "search"), `hmm` and `dictionary` are jieba's, for "word".
     `model` is the segmenter for "neural". The built-in one follows Peking University's standard.
     """
@@ -87,6 +90,8 @@ def tokenize(
             return tokenizers.by_segmenter(limits.check_text(text, limits.MODEL_CHARACTERS), model)
         case "wordpiece":
             return tokenizers.by_wordpiece(text, language)
+        case "chat":
+            return tokenizers.by_bpe(text, "bpe-chat")
         case _:
             return tokenizers.by_bpe(text)
 
@@ -251,6 +256,30 @@ def surprise(
     return score_text(
         loading.choose(model, loading.prompt_language(text, language)).model, text, whole
     )
+
+
+def chat(
+    message: str,
+    documents: Sequence[str] | None = None,
+    temperature: float = 0.7,
+    seed: int | None = None,
+    language: str | None = None,
+    max_new_tokens: int = replies.NEW_TOKENS,
+) -> Reply:
+    """An instruction-tuned model's reply, from what it has learnt or from `documents`.
+
+    Where those do not all fit its context, it gets the passages that match the message best.
+    The built-in model reads English only, and what it says may be false.
+    """
+    *_, finished = replies.stream(
+        message,
+        documents,
+        sampling=Sampling(temperature),
+        seed=seed,
+        max_new_tokens=max_new_tokens,
+        language=language,
+    )
+    return finished
 
 
 def fill_mask(

@@ -31,6 +31,7 @@ ALLOWED = (
     "samples/chunks.txt",
     "samples/words-zh.txt",
     "samples/senses-bat.txt",
+    "samples/few-shot-*.txt",
     *(
         f"samples/{topic}-[ez][nh].*"
         for topic in ("reviews", "headlines", "entities", "senses", "grammar", "toy", "pcfg")

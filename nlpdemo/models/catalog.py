@@ -53,6 +53,7 @@ CATALOG = {
         _published("bert-zh", "bert-base-chinese", _BERT_ZH, (*_NETWORK, "vocab.txt")),
         _published("bert-en", "bert-base-cased", _BERT_EN, (*_NETWORK, "vocab.txt")),
         _published("lm-gpt2-en", "GPT-2", _GPT2, _WITH_TOKENIZER),
+        _published("chat-en", "SmolLM2-135M-Instruct", _SMOLLM, _WITH_TOKENIZER),
         Entry("lm-bert-zh", "Left-to-right BERT"),
         Entry("lm-gpt2-zh", "Small GPT-2"),
         Entry("lm-lstm-zh", "LSTM"),
@@ -95,8 +96,11 @@ CATALOG = {
         _published("wordpiece-en", "bert-base-uncased", _DISTILBERT, ("vocab.txt",)),
         _published("wordpiece-zh", "bert-base-chinese", _BERT_ZH, ("vocab.txt",)),
         _published("bpe-en", "GPT-2", _GPT2, ("tokenizer.json",)),
+        _published("bpe-chat", "SmolLM2", _SMOLLM, ("tokenizer.json", "tokenizer_config.json")),
     ]
 }
+# The built-in model reads no Chinese. This key is for an operator to give one that does.
+CATALOG["chat-zh"] = CATALOG["chat-en"]
 # One of our translators does both directions, but a Marian model in its place does only one.
 _TRANSLATORS = {"gru": "GRU", "attention": "GRU + attention", "transformer": "Transformer"}
 CATALOG |= {
@@ -106,7 +110,7 @@ CATALOG |= {
 }
 FOLDERS = list(dict.fromkeys(entry.key for entry in CATALOG.values()))
 
-VOCABULARIES = ("wordpiece-en", "wordpiece-zh", "bpe-en")
+VOCABULARIES = ("wordpiece-en", "wordpiece-zh", "bpe-en", "bpe-chat")
 
 
 def task_of(key: str) -> Task | None:

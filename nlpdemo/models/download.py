@@ -22,7 +22,8 @@ from nlpdemo.models.catalog import COMMITS
 
 ANSWER_SECONDS = 20.0
 
-_DESCRIPTION = ["*.json", "*.txt", "*.model", "*.spm"]  # config, manifest, scores, vocabulary
+# The config, the manifest, the scores, the vocabulary and the chat template.
+_DESCRIPTION = ["*.json", "*.txt", "*.model", "*.spm", "*.jinja"]
 # An older model has only the second kind, which torch reads as data. The third is an n-gram's.
 _WEIGHTS = ("*.safetensors", "pytorch_model*.bin", "counts.npz")
 

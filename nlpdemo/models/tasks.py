@@ -156,6 +156,19 @@ GENERATE = Task(
     auto_class="AutoModelForCausalLM",
     heads=("ForCausalLM", "LMHeadModel"),
 )
+CHAT = Task(
+    name="chat",
+    key="chat-{language}",
+    models=("instruct",),
+    protocol="nlpdemo.topics.chat.model:ChatModel",
+    loader="nlpdemo.topics.chat.model:ChatModel",
+    description={
+        "en": "an instruction-tuned language model with a chat template",
+        "zh": "带有对话模板的指令微调语言模型",
+    },
+    auto_class="AutoModelForCausalLM",
+    heads=("ForCausalLM", "LMHeadModel"),
+)
 EMBED = Task(
     name="vectors",
     key="vectors-{language}",

@@ -43,6 +43,7 @@ ENDPOINTS: dict[Callable[..., Any], tuple[str, ...]] = {
     api.generate: loading.CHOICES,
     api.next_tokens: loading.CHOICES,
     api.surprise: loading.CHOICES,
+    api.chat: (),
     api.fill_mask: tasks.FILL_MASK.models,
     api.attention: reading.ARCHITECTURES,
     api.translate: tasks.TRANSLATE.models,

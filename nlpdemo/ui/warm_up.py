@@ -1,6 +1,6 @@
 """Downloads and loads the models behind the open page, so that few visitors have to wait.
 
-The Attention tab, GloVe, T5, the segmenter and the other parsers are left out.
+The Attention tab, GloVe, T5, the chat model, the segmenter and the other parsers are left out.
 Each loads when a visitor first asks for it.
 """
 

@@ -42,6 +42,7 @@ CALLS = {
     "/generate": ["Once", "gpt2", 5],
     "/next_tokens": ["The library opens at"],
     "/surprise": ["房间很干净。", "ngram"],
+    "/chat": ["Hello", None, 0, None, None, 2],
     "/fill_mask": ["中国的首都是[MASK]京。"],
     "/attention": ["The cat sat."],
 }

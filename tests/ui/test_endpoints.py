@@ -14,7 +14,7 @@ def client(url):
 def test_only_the_public_functions_are_listed(client):
     names = "tokenize tfidf similarity neighbors analogy sentiment entities generate next_tokens"
     names += " surprise fill_mask attention parts_of_speech senses disambiguate parse constituents"
-    names += " translate bleu search answer summarize rouge"
+    names += " translate bleu search answer summarize rouge chat"
     assert set(client.view_api(return_format="dict")["named_endpoints"]) == {
         f"/{n}" for n in names.split()
     }
@@ -48,6 +48,8 @@ def test_each_endpoint_answers_as_its_function_does(client):
         call("generate", "Once", max_new_tokens=5, seed=3)["text"]
         == api.generate("Once", max_new_tokens=5, seed=3).text
     )
+    reply = call("chat", "Who runs it?", ["Ann runs it."], seed=3, max_new_tokens=2)
+    assert reply["sources"] == [0] and "Ann runs it." in reply["prompt"]
     assert call("next_tokens", "The library opens at")["candidates"][0]["text"] == " the"
     assert (
         call("surprise", "房间很干净", "ngram")["perplexity"]

@@ -64,6 +64,8 @@ def test_the_examples_of_failure_do_fail(draw):
     assert kinds["Dakota"] != "PER"
     assert api.fill_mask(failure("attention")["masked"]).candidates[0].text in ("bird", "robin")
     assert "hides that it finds" in draw("train", **failure("train"))["result"]
+    assert "Zero-shot<b>3 of 8" in draw("generation", **failure("generation", 2))["labelled"]
+    assert "author" in draw("generation", **failure("generation", 1), length=16)["wide"]
     story = api.generate(failure("generation")["prompt"], temperature=0).text.split()
     trigrams = list(zip(story, story[1:], story[2:], strict=False))
     assert len(set(trigrams)) < 0.8 * len(trigrams)
