@@ -3,6 +3,7 @@
 import argparse
 import os
 from collections.abc import Sequence
+from functools import partial
 
 from benchmarks import retrieval
 from finetune.common import (
@@ -86,6 +87,7 @@ TARGETS: dict[str, dict[str, float]] = {
     "qa-zh": {"cmrc2018": 0.75},
 }
 ENTRIES = {entry.key: entry for entry in CATALOG.values()}
+OTHER_QUESTIONS = 150  # of a set that the reader was not trained for
 T5_PAIRS = 1000  # of 16,714
 
 
@@ -125,8 +127,10 @@ def measure(key: str, most: int | None, baseline_rows: int | None = None) -> lis
         case ["sentence", "vectors"]:
             return retrieval.scores(most)
         case ["qa", language]:
-            asked = data.questions(SCORED_QUESTIONS[language])
-            return answer_scores.scores("bert", language, asked, most)
+            own, *others = data.questions(SCORED_QUESTIONS[language])
+            fewer = min(most or OTHER_QUESTIONS, OTHER_QUESTIONS)
+            score = partial(answer_scores.scores, "bert", language)
+            return score([own], most) + score(others, fewer)
         case ["glove", language]:
             return scoring.vectors("glove", language, most)
         case _:

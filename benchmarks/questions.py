@@ -16,9 +16,9 @@ from nlpdemo import api
 from nlpdemo.data import classroom
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG
+from nlpdemo.models.tasks import ANSWER
 from nlpdemo.models.transformer import load_tokenizer
-from nlpdemo.topics.answering.reader import WINDOW
-from nlpdemo.topics.answering.spans import LONGEST, OVERLAP
+from nlpdemo.topics.answering.spans import LONGEST
 from nlpdemo.topics.search.ranking import METHODS, Searching
 
 ASKED = {
@@ -43,8 +43,8 @@ def stock_reader(language: str) -> Callable[[str, str], str]:
     network: Any = transformers.AutoModelForQuestionAnswering.from_pretrained(base)
     if (folder / store.ADAPTER_CONFIG).is_file():
         network = PeftModel.from_pretrained(network, str(folder)).merge_and_unload()
-    tokenizer = load_tokenizer(base)
-    cutting = {"truncation": "only_second", "max_length": WINDOW + 2, "stride": OVERLAP}
+    tokenizer, ours = load_tokenizer(base), store.model_for(ANSWER, CATALOG[f"qa-{language}"])
+    cutting = {"truncation": "only_second", "max_length": ours.window, "stride": ours.overlap}
     more = dict.fromkeys(["padding", "return_overflowing_tokens", "return_offsets_mapping"], True)
 
     @torch.inference_mode()

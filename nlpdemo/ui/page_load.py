@@ -4,6 +4,7 @@ The page is built in English, with its examples in place. So most visitors' firs
 first tab, and only the other cases need the slow step of rewriting every component.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -95,7 +96,8 @@ class PageLoad:
             except InputError as error:
                 message = Strings(language)("common.bad_link", cause=error.message(language))
                 notice = Strings(language).render("notice", message=message, calm=False)
-        updates = self.reword(visit, language)
+        as_built = language == "en" and not kept
+        updates = defaultdict[Any, Any](gr.update, {} if as_built else self.reword(visit, language))
         updates[self.notice] = notice
         if tab in self.tools:
             visit.open_tab, updates[self.tabs] = tab, gr.Tabs(selected=tab)
@@ -104,7 +106,7 @@ class PageLoad:
             given = panel.components({k: v for k, v in wanted.items() if v != built[k]}) | given
         for field, value in given.items():
             updates[field] |= {"value": value}
-        return updates | {self.page.language: language}
+        return dict(updates) | {self.page.language: language}
 
     def _open_link(self, visit: Visit, shared: share.Shared) -> Data:
         if shared.tab not in self.tools:

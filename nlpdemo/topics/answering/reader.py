@@ -24,7 +24,7 @@ from nlpdemo.topics.answering.results import Answer, Candidate, Token
 from nlpdemo.topics.answering.support import content_words
 
 CANDIDATES = 5
-WINDOW = 382  # tokens, and two special ones. Readers are usually trained on no more.
+WINDOW = 384  # tokens, with the question. Published readers are usually trained on so many.
 _IN_A_WORD = regex.compile(r"(?<=[\w--\p{Han}])[\w--\p{Han}]", regex.V1)
 
 
@@ -35,7 +35,10 @@ class Reader:
         finished = store.base_of(folder) if borrows else None
         self.model = load_transformer(store.locate(finished) if finished else folder, ANSWER)
         self.parameters = self.model.parameters
-        self.abstention = Abstention(**(manifest.config.get("abstention", {}) if manifest else {}))
+        config = manifest.config if manifest else {}
+        self.abstention = Abstention(**config.get("abstention", {}))
+        self.window = min(config.get("window", WINDOW), self.model.window + 2)
+        self.overlap = self.window // 3
 
     def answer(self, question: str, passage: str, language: str) -> Answer:
         clean = normalise(passage)
@@ -52,24 +55,21 @@ class Reader:
         scores = spans.span_scores(read, _continues(clean.text, offsets))
         if not np.isfinite(scores).any():  # one word, of more pieces than an answer may have
             raise InputError("no_words")
-        shares, owned = softmax(scores), spans.own_tokens(read)
-        window_of = [window for window, own in zip(read, owned, strict=True) for _ in own]
-
-        def raw_scores(first: int, last: int) -> tuple[float, float]:
-            window = window_of[first]
-            at = window.tokens.start
-            return float(window.starts[first - at]), float(window.ends[last - at])
-
-        best = list(islice(spans.best_first(scores), CANDIDATES))
+        shares, best = softmax(scores), list(islice(spans.best_first(scores), CANDIDATES))
         candidates = [
-            Candidate(*span(i, j), *raw_scores(i, j), float(shares[i, j - i])) for i, j in best
+            Candidate(*span(i, j), *window.scores(i, j), float(shares[i, j - i]))
+            for i, j in best
+            for window in [spans.scored_in(read, i, j)]
         ]
+        winner, tokens = spans.scored_in(read, *best[0]), []
         edges = zip(shares.sum(axis=1).tolist(), spans.end_shares(shares).tolist(), strict=True)
-        tokens = [Token(*span(i, i), *raw_scores(i, i), *both) for i, both in enumerate(edges)]
+        for i, probabilities in enumerate(edges):
+            window = winner if i in winner.tokens else spans.scored_in(read, i, i)
+            tokens.append(Token(*span(i, i), *window.scores(i, i), *probabilities))
 
         asked = content_words(question, [passage])
         coverage = sum(word.found for word in asked) / len(asked) if asked else 1.0
-        evidence = Evidence(float(scores.max()), window_of[best[0][0]].no_answer, coverage)
+        evidence = Evidence(float(scores.max()), winner.no_answer, coverage)
         answerable = self.abstention.answerable(evidence)
         given = answerable >= self.abstention.threshold
         return Answer(
@@ -87,10 +87,10 @@ class Reader:
 
     def _read(self, question: Tokens, passage: Tokens) -> list[spans.Window]:
         """Each window has the whole question before it."""
-        most = min(limits.QUESTION_TOKENS, self.model.window // 4)
+        most = min(limits.QUESTION_TOKENS, self.overlap)
         limits.check_count(len(question), most, "question_too_many_tokens")
-        room = min(self.model.window, WINDOW) - len(question) - 1
-        cuts = windows(len(passage), room, min(spans.OVERLAP, room // 2))
+        room = self.window - second_start(question) - 1
+        cuts = windows(len(passage), room, min(self.overlap, room // 2))
         logits = self.model.pair_logits(question, [passage[x.start : x.stop] for x in cuts])
         at = second_start(question)
         return [

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -11,7 +10,6 @@ from numpy.typing import NDArray
 from nlpdemo.models.engines.protocol import Array
 
 LONGEST = 64  # tokens of an answer
-OVERLAP = 2 * LONGEST  # of two windows, so that every span lies well inside one
 
 
 @dataclass(frozen=True)
@@ -21,27 +19,33 @@ class Window:
     ends: Array
     no_answer: float  # the start and end scores of [CLS], added
 
-
-def own_tokens(windows: Sequence[Window]) -> list[range]:
-    """A token that two windows have belongs to the one in which it is further from the edge."""
-    cuts = [(left.tokens.stop + right.tokens.start) // 2 for left, right in pairwise(windows)]
-    return [range(*edges) for edges in pairwise([0, *cuts, windows[-1].tokens.stop])]
+    def scores(self, first: int, last: int) -> tuple[float, float]:
+        """The start score of one token of the passage, and the end score of another."""
+        at = self.tokens.start
+        return float(self.starts[first - at]), float(self.ends[last - at])
 
 
 def span_scores(windows: Sequence[Window], continues: NDArray[np.bool_]) -> Array:
     """(tokens, LONGEST): at [i, k], the score of the span from token i to token i + k.
 
-    `continues` marks each piece that goes on a word. No span starts or ends inside one.
+    A span that two windows have gets the higher of its scores. `continues` marks each piece that
+    goes on a word, and no span starts or ends inside one.
     """
     may_end = ~np.append(continues[1:], False)
-    scores = np.empty((len(continues), LONGEST))
-    for window, own in zip(windows, own_tokens(windows), strict=True):
+    scores = np.full((len(continues), LONGEST), -np.inf)
+    for window in windows:
         ends = np.where(may_end[window.tokens], window.ends, -np.inf)
         following = sliding_window_view(np.append(ends, [-np.inf] * (LONGEST - 1)), LONGEST)
-        rows = slice(own.start - window.tokens.start, own.stop - window.tokens.start)
-        scores[own] = window.starts[rows, None] + following[rows]
+        own = window.starts[:, None] + following
+        scores[window.tokens] = np.maximum(scores[window.tokens], own)
     scores[continues] = -np.inf
     return scores
+
+
+def scored_in(windows: Sequence[Window], first: int, last: int) -> Window:
+    """The window that gives a span its score."""
+    having = (x for x in windows if first in x.tokens and last in x.tokens)
+    return max(having, key=lambda window: sum(window.scores(first, last)))
 
 
 def best_first(scores: Array) -> Iterator[tuple[int, int]]:

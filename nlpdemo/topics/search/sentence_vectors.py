@@ -20,6 +20,7 @@ from nlpdemo.text.normalisation import normalise
 from nlpdemo.text.patterns import is_word
 from nlpdemo.text.segmentation import split_words
 from nlpdemo.text.spans import Span
+from nlpdemo.text.stop_words import is_content_word
 
 SETTINGS = "sentence_bert_config.json"
 KEPT_TEXTS = 2 * limits.DOCUMENTS  # about 2 kB each
@@ -31,6 +32,10 @@ class WordShare(Span):
     """One word's part of a cosine."""
 
     score: float
+
+    @property
+    def is_content(self) -> bool:
+        return is_content_word(self.text)
 
 
 @dataclass(frozen=True)

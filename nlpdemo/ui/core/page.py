@@ -14,7 +14,13 @@ Fields = dict[str, Any]  # values by the names of their fields
 Kept = TypeVar("Kept")
 
 # For the page's own listeners, which are no part of the HTTP API.
-INTERNAL: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
+# Left to itself, the browser updates the hidden progress of every output that any listener has ever
+# had, several times for each click.
+INTERNAL: dict[str, Any] = {
+    "api_visibility": "private",
+    "show_progress": "hidden",
+    "show_progress_on": [],
+}
 
 
 @dataclass(frozen=True)

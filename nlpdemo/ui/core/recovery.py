@@ -50,13 +50,12 @@ class Recovery:
         fields = [field for panel in panels for field in panel.fields.values()]
         boxes = [part for part in self.page.wording if isinstance(part, gr.Textbox)]
         self.inputs = {part.elem_id: part for part in [self.page.language, *fields, *boxes]}
-        pairs = f"{json.dumps(list(self.inputs))}.map((id, i) => [id, values[i]])"
-        self.noting: dict[str, Any] = INTERNAL | {
-            "fn": None,
-            "inputs": list(self.inputs.values()),
-            "js": f"(...values) => {{ nlpdemo.inputs = Object.fromEntries({pairs}); }}",
-        }
-        gr.on([demo.load, *(part.change for part in self.inputs.values())], **self.noting)
+        self.noting = _noting(self.inputs)
+        demo.load(**self.noting)
+        # Gradio searches the whole page for each input of a listener, so a keystroke notes few.
+        for tab in dict.fromkeys(name.partition("-")[0] for name in self.inputs):
+            own = {name: x for name, x in self.inputs.items() if name.partition("-")[0] == tab}
+            gr.on([part.change for part in own.values()], **_noting(own))
 
     def resume_after(self, arrived: Any) -> None:
         arrived.then(**self.noting)
@@ -73,3 +72,11 @@ class Recovery:
             for state in visit.tabs.values():
                 state.drawn = False
         return Recovered(values, kept.get("tab"), earlier is not None)
+
+
+def _noting(parts: dict[str, Any]) -> dict[str, Any]:
+    """The options of a listener that keeps these values in the browser."""
+    pairs = f"{json.dumps(list(parts))}.map((id, i) => [id, values[i]])"
+    note = f"Object.assign(nlpdemo.inputs ??= {{}}, Object.fromEntries({pairs}));"
+    js = f"(...values) => {{ {note} }}"
+    return INTERNAL | {"fn": None, "inputs": list(parts.values()), "js": js}

@@ -59,7 +59,7 @@ def test_the_best_span_is_the_best_of_all_that_end_after_they_start_on_whole_wor
     draw = np.random.default_rng(seed)
     (starts, ends), continues = draw.normal(size=(2, length)), draw.random(length) < 0.3
     continues[0] = False
-    read = [spans.Window(x, starts[x], ends[x], 0) for x in windows(length, 200, spans.OVERLAP)]
+    read = [spans.Window(x, starts[x], ends[x], 0) for x in windows(length, 200, spans.LONGEST)]
     scores = spans.span_scores(read, continues)
     allowed = [
         (i, j)
