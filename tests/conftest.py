@@ -28,6 +28,15 @@ def no_operator_settings():
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def models_stay_loaded():
+    """The tests go from tab to tab far more than a class does, and each reloading takes seconds."""
+    from nlpdemo.models import store
+
+    with mock.patch.object(store._loaded, "_budget", lambda: 1e10):
+        yield
+
+
 @pytest.fixture
 def serve(monkeypatch, tmp_path):
     """Makes a server on loopback the HF_ENDPOINT of this process and of any that it starts."""

@@ -115,7 +115,7 @@ def _snapshot(client: HfApi, model: str, patterns: list[str], offline: bool = Fa
         hub_id,
         revision=revision,
         allow_patterns=patterns,
-        ignore_patterns="*/*",
+        ignore_patterns="[!1]*/*",  # of the folders, only sentence-transformers' 1_Pooling
         local_files_only=offline,
     )
     return Path(folder)

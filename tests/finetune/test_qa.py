@@ -38,7 +38,7 @@ def test_an_adapter_is_trained_scored_and_used(tmp_path, tiny_bert):
     flags = f"--language zh --data trips.jsonl --base-model {tiny_bert} --learning-rate 0.01"
     qa.main(f"{flags} --epochs 15 --output out".split())
     assert read_scores(tmp_path / "out")[0].value >= 0.9
-    assert api.answer("李四去", "在。李四去上海。", "out").text == "上海"
+    assert api.answer("李四去", "777。在。李四去上海。", "out").text == "上海"
     assert "logistic regression" in (tmp_path / "out/README.md").read_text("utf-8")
 
 

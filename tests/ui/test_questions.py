@@ -43,7 +43,7 @@ def test_the_map_keeps_each_distance_and_no_two_numbers_overprint():
     assert all(abs(a.at - b.at) >= CLEARANCE for a, b in combinations(numbered, 2))
 
 
-@pytest.mark.parametrize("documents", ["One passage.", "😀\n!!!"])
+@pytest.mark.parametrize("documents", ["One passage.", "😀\n!!!\nWords"])
 def test_the_smallest_collections_are_drawn(draw, documents):
     assert "passage-map" in draw("questions", documents=documents, question="😀")["found"]
 

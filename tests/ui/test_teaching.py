@@ -153,6 +153,7 @@ BOXES = [
     ("grammar", None, "text", "arcs"),
     ("grammar", "Phrases by rule", "text", "result"),
     ("attention", "Fill the mask", "masked", "result"),
+    ("questions", None, "documents", "found"),
 ]
 WHOLE = {"summary": MARKUP[:60], "story": TYPED}  # the others cut it into tokens
 

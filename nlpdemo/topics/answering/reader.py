@@ -92,11 +92,11 @@ class Reader:
         room = self.window - second_start(question) - 1
         cuts = windows(len(passage), room, min(self.overlap, room // 2))
         logits = self.model.pair_logits(question, [passage[x.start : x.stop] for x in cuts])
-        at = second_start(question)
-        return [
-            spans.Window(cut, *rows[at : at + len(cut)].T, float(rows[0].sum()))
-            for cut, rows in zip(cuts, logits, strict=True)
-        ]
+        read = []
+        for cut, rows in zip(cuts, logits, strict=True):
+            starts, ends = rows[second_start(question) :][: len(cut)].T
+            read.append(spans.Window(cut, starts, ends, float(rows[0].sum())))
+        return read
 
 
 def _continues(text: str, offsets: list[tuple[int, int]]) -> NDArray[np.bool_]:

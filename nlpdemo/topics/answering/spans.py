@@ -59,4 +59,5 @@ def best_first(scores: Array) -> Iterator[tuple[int, int]]:
 def end_shares(probabilities: Array) -> Array:
     """For each token, the probability of all the spans that end at it."""
     first, more = np.indices(probabilities.shape)
-    return np.bincount((first + more).ravel(), probabilities.ravel())[: len(probabilities)]
+    sums = np.bincount((first + more).ravel(), probabilities.ravel())
+    return sums[: len(probabilities)].astype(float)

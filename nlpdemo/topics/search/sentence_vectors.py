@@ -50,7 +50,7 @@ class Match:
 class SentenceEncoder:
     def __init__(self, folder: Path) -> None:
         self.model = load_transformer(folder, EMBED_SENTENCES)
-        if not (folder / SETTINGS).is_file() or self.model.special["cls"] is None:
+        if not _takes_the_mean(folder) or self.model.special["cls"] is None:
             raise WrongTask(EMBED_SENTENCES)
         trained_on = json.loads((folder / SETTINGS).read_text("utf-8")).get("max_seq_length")
         self.window = min(self.model.window, (trained_on or self.model.positions) - 2)
@@ -104,6 +104,19 @@ class SentenceEncoder:
     def _states(self, rows: Sequence[Tokens]) -> list[Array]:
         padded = self.model.logits(rows)
         return [states[: len(row) + 2] for states, row in zip(padded, rows, strict=True)]
+
+
+def _takes_the_mean(folder: Path) -> bool:
+    """A model that pools otherwise, or has a layer after that, would give other vectors here."""
+    if not (folder / SETTINGS).is_file() or '.Dense"' in _text(folder / "modules.json"):
+        return False
+    pooling = json.loads(_text(folder / "1_Pooling" / "config.json") or "{}")
+    modes = {name for name, on in pooling.items() if name.startswith("pooling_mode_") and on}
+    return modes <= {"pooling_mode_mean_tokens"} and pooling.get("pooling_mode", "mean") == "mean"
+
+
+def _text(file: Path) -> str:
+    return file.read_text("utf-8") if file.is_file() else ""
 
 
 def _unit(vector: Array) -> Array:

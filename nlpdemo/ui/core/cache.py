@@ -1,7 +1,7 @@
 """A class clicks the same example at the same moment. One visitor computes it, and all draw it."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -26,8 +26,7 @@ class _Slot:
 
 def cached(function: Callable[..., Result], *arguments: Hashable) -> Result:
     """`function(*arguments)`, which nobody may then change. A failure is not kept."""
-    with _finding:
-        slot = _slot(function, arguments, frozenset(settings.model_variables().items()))
+    slot = _slot_of(function, arguments)
     while not slot.computing.acquire(timeout=_PATIENCE):
         progress.report(Progress("reading"))
     try:
@@ -36,6 +35,21 @@ def cached(function: Callable[..., Result], *arguments: Hashable) -> Result:
         slot.computing.release()
     result: Result = slot.results[0]
     return result
+
+
+def cached_stream(
+    function: Callable[..., Iterator[Result]], *arguments: Hashable
+) -> Iterator[Result]:
+    """Each state of a result that grows. Once someone has had them all, only the last."""
+    slot = _slot_of(function, arguments)
+    for result in slot.results or function(*arguments):
+        yield result
+    slot.results = [result]
+
+
+def _slot_of(function: Callable[..., Any], arguments: Hashable) -> _Slot:
+    with _finding:
+        return _slot(function, arguments, frozenset(settings.model_variables().items()))
 
 
 @model_cache(KEPT)

@@ -49,7 +49,7 @@ class Recovery:
         """Each change is noted in the browser alone. A box for a pasted table is no tab's field."""
         fields = [field for panel in panels for field in panel.fields.values()]
         boxes = [part for part in self.page.wording if isinstance(part, gr.Textbox)]
-        self.inputs = {part.elem_id: part for part in [self.page.language, *fields, *boxes]}
+        self.inputs = {str(x.elem_id): x for x in [self.page.language, *fields, *boxes]}
         self.noting = _noting(self.inputs)
         demo.load(**self.noting)
         # Gradio searches the whole page for each input of a listener, so a keystroke notes few.

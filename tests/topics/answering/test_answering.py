@@ -147,7 +147,7 @@ def test_a_passage_in_the_other_language_is_passed_over():
 
 
 def test_words_are_supported_in_any_form_and_numbers_only_exactly():
-    text = "The vault's doors were opening in 1947, at 1642 metres. 它建在贵州，很有名。"
+    text = "The vault's doors were opening in 1947, at 1642 metres. 天眼在贵州，很有名。"
     words = content_words(text, [ENGLISH[0], ENGLISH[1], "天眼建在貴州省。"])
     assert [x.text for x in words if not x.found] == ["doors", "1947", "有名"]
     assert {"vault's", "opening", "1642", "贵州"} < {x.text for x in words if x.found}

@@ -1,4 +1,6 @@
 import math
+import shutil
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -165,6 +167,16 @@ def test_an_unknown_method_and_a_model_that_was_never_trained_for_sentences(tiny
         api.search("a", ["a"], "bm 25")
     with pytest.raises(ModelError, match="sentence-transformers"):
         api.search("a", ["a"], tiny_bert)
+
+
+@pytest.mark.parametrize("mode", ["mean_tokens", "cls_token"])
+def test_another_model_must_take_the_mean(tiny_bert, tmp_path, mode):
+    folder = shutil.copytree(tiny_bert, tmp_path / "own")
+    (folder / "sentence_bert_config.json").write_text('{"max_seq_length": 16}')
+    (folder / "1_Pooling").mkdir()
+    (folder / "1_Pooling/config.json").write_text(f'{{"pooling_mode_{mode}": true}}')
+    with pytest.raises(ModelError) if mode == "cls_token" else nullcontext():
+        assert best("a cat", ["some dogs", "a cat"], folder) == 1
 
 
 def test_cosines_stay_within_one():
