@@ -45,8 +45,8 @@ def training_seconds() -> float:
 
 
 def memory_budget() -> float:
-    """The bytes that loaded models may take. By default, all the built-in ones fit."""
-    return 1e9 * _positive("NLPDEMO_MEMORY_GB", 3.2, "bad_memory_setting")
+    """The bytes that the app may take; or in another program, its loaded models."""
+    return 1e9 * _positive("NLPDEMO_MEMORY_GB", 4, "bad_memory_setting")
 
 
 def _positive(variable: str, default: float, error: str) -> float:

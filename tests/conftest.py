@@ -33,7 +33,7 @@ def models_stay_loaded():
     """The tests go from tab to tab far more than a class does, and each reloading takes seconds."""
     from nlpdemo.models import store
 
-    with mock.patch.object(store._loaded, "_budget", lambda: 1e10):
+    with mock.patch.object(store._loaded, "_budget", lambda: 1e11):
         yield
 
 

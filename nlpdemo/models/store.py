@@ -161,6 +161,11 @@ def load(entry: Entry, loader: Callable[[Path], T]) -> T:
         return loaded
 
 
+def bound_the_process() -> None:
+    """For the app. In another program, most of the memory may be none of our business."""
+    _loaded.bounds_process = True
+
+
 def _bytes_of(loaded: object) -> int:
     """An encoder's weights count for the first model that loaded them, and not for the others."""
     shared = getattr(getattr(loaded, "model", loaded), "shared_parameters", 0)

@@ -9,7 +9,11 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, TypeVar
 
+import psutil
+
 T = TypeVar("T")
+
+WORKING_BYTES = 250_000_000  # left free for the visitors' requests
 
 _LIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _M_ARENA_MAX = -8
@@ -24,6 +28,7 @@ class LruCache:
         self._budget = budget
         self._items: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()  # the oldest first
         self._lock = threading.Lock()
+        self.bounds_process = False  # the budget is for all its memory, and not these values alone
 
     def __getitem__(self, key: Hashable) -> Any:
         with self._lock:
@@ -33,12 +38,24 @@ class LruCache:
     def put(self, key: Hashable, value: Any, size: int) -> None:
         with self._lock:
             self._items[key] = (value, size)
-            count = len(self._items)
-            while len(self._items) > 1 and sum(x for _, x in self._items.values()) > self._budget():
-                self._items.popitem(last=False)
-            unloaded = len(self._items) < count
-        if unloaded:
+        while self._drop_oldest(self._excess()):
             _free_models()
+
+    def _excess(self) -> float:
+        """A size is an estimate, and weights may be shared, so the process is measured too."""
+        with self._lock:
+            used = sum(size for _, size in self._items.values())
+        if self.bounds_process:
+            used = max(used, psutil.Process().memory_info().rss + WORKING_BYTES)
+        return used - self._budget()
+
+    def _drop_oldest(self, size: float) -> bool:
+        """Whether any had to go, to free so many bytes."""
+        with self._lock:
+            count = len(self._items)
+            while len(self._items) > 1 and size > 0:
+                size -= self._items.popitem(last=False)[1][1]
+            return len(self._items) < count
 
     def clear(self) -> None:
         with self._lock:

@@ -3,6 +3,7 @@ import pkgutil
 import shutil
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ from nlpdemo.errors import InputError, ModelError
 from nlpdemo.models import store
 from nlpdemo.models.catalog import CATALOG, SHIPPED, VOCABULARIES, task_of
 from nlpdemo.models.tasks import TASKS
+from nlpdemo.runtime import memory
 from nlpdemo.runtime.memory import LruCache, model_cache
 
 
@@ -47,6 +49,17 @@ def test_past_the_budget_the_least_recently_used_model_is_unloaded(tmp_path, mon
     third = use("third")
     assert second() is None and first() and third()
     assert use("second")() and first() is None
+
+
+def test_the_app_unloads_until_its_process_fits_whatever_the_estimates_say(monkeypatch):
+    cache = LruCache(lambda: 3e9)
+    cache.bounds_process = True
+    monkeypatch.setattr(memory, "_free_models", lambda: None)
+    process = SimpleNamespace(memory_info=lambda: SimpleNamespace(rss=1e9 * len(cache._items)))
+    monkeypatch.setattr(memory.psutil, "Process", lambda: process)
+    for name in "abcd":
+        cache.put(name, name, 300_000_000)
+    assert list(cache._items) == ["c", "d"]
 
 
 def test_neither_a_manifest_nor_a_cached_result_decides_what_stays_loaded(tmp_path, monkeypatch):

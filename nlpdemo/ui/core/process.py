@@ -6,6 +6,7 @@ import sys
 
 from threadpoolctl import threadpool_limits
 
+from nlpdemo.models import store
 from nlpdemo.runtime import memory
 
 TIDY_EVERY = 200  # jobs. It holds everyone up for a fifth of a second
@@ -19,6 +20,7 @@ def tune() -> None:
     # NumPy's products are small here, and its helper threads spin long after each.
     threadpool_limits(1, user_api="blas")
     memory.share_one_heap()
+    store.bound_the_process()
 
 
 def models_loaded() -> None:
