@@ -209,6 +209,8 @@ def visit(browser, url):
             )
         )
         page = contexts[-1].new_page()
+        # Gradio would compress all its scripts anew for each visit.
+        page.set_extra_http_headers({"Accept-Encoding": "identity"})
         # A pattern is matched by Playwright's driver. A function would be called for each request.
         page.route(re.compile(f"^(?!{re.escape(url if '?' in at else at)})"), guard)
         page.on("pageerror", problems.append)

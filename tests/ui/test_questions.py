@@ -14,7 +14,7 @@ from nlpdemo.errors import InputError
 from nlpdemo.text.sentences import paragraphs
 from nlpdemo.topics.search.ranking import Searching
 from nlpdemo.ui.core.examples import examples
-from nlpdemo.ui.tabs.questions.passage_map import CLEARANCE, passage_map
+from nlpdemo.ui.tabs.questions.passage_map import overlap, passage_map
 
 ENGLISH, CHINESE = (sample_text(f"passages-{x}").split("\n") for x in ("en", "zh"))
 
@@ -40,7 +40,8 @@ def test_the_map_keeps_each_distance_and_no_two_numbers_overprint():
     assert scales == pytest.approx([scales[0]] * 18) and max(abs(x.at) for x in dots) < 1.001
     numbered = [dot for dot in dots if dot.numbered]
     assert 3 in [dot.passage for dot in numbered]
-    assert all(abs(a.at - b.at) >= CLEARANCE for a, b in combinations(numbered, 2))
+    labels = [(dot.at, len(str(dot.passage + 1))) for dot in numbered]
+    assert len(labels) > 8 and not any(overlap(*a, *b) for a, b in combinations(labels, 2))
 
 
 @pytest.mark.parametrize("documents", ["One passage.", "😀\n!!!\nWords"])

@@ -16,7 +16,7 @@ def build(panel: Panel) -> Wiring:
         panel.bare_text("documents", lines=2, max_lines=3)
         upload = panel.upload("upload", "common")
     with gr.Row(elem_classes="ask"):
-        panel.bare_text("question", max_lines=1)
+        panel.bare_text("question", lines=1, max_lines=3)
         panel.button("run")
     panel.examples(by_view=True)
     panel.output("file", pickable=False)
