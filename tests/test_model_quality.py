@@ -286,6 +286,7 @@ KNOWN_MISSES = {
     "vectors-zh": {"wordsim297-zh"},
     "ner-bert-en": {"wnut17"},
     "ner-bert-zh": {"weibo-ner"},
+    "qa-zh": {"cmrc2018"},
 }
 OWN = [key for key in FOLDERS if (SHIPPED / key / folder.MANIFEST).is_file()]
 

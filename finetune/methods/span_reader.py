@@ -28,6 +28,7 @@ from nlpdemo.text.spans import Span
 
 EXCERPT_TOKENS = {64: 4, 96: 4, 160: 2, 320: 0.5}  # each length, and how often it is drawn
 WINDOW = 192  # tokens that the app then reads at once. On validation, 384 loses 4 points of F1.
+LENGTH_PENALTY = 1.0  # times ln(tokens), off the score of a span. It gains 4 more.
 MARGIN = 32  # an excerpt is at least this many tokens longer than its answer
 CANDIDATES = 3  # of so many excerpts, the one that is most like the question is taken
 WITHOUT_ANSWER, OTHER_PASSAGE = 0.14, 0.02  # the shares of readings whose target is [CLS]
@@ -131,7 +132,7 @@ def train(rows: list[Question], held_out: list[Question], args: argparse.Namespa
         list[Example](readings(sample(held_out, VALIDATION_ROWS, 0), base, 0)),
     )
     schedule = Schedule(epochs=1, learning_rate=7e-4, batch_tokens=1024, checks=3)
-    config = {"labels": ["start", "end"], "window": WINDOW}
+    config = {"labels": ["start", "end"], "window": WINDOW, "length_penalty": LENGTH_PENALTY}
     return encoder.fine_tune(
         base, ANSWER, config, examples, schedule, args, collate=collate, loss=loss
     )

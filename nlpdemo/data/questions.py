@@ -1,7 +1,6 @@
 """Questions whose answers are spans of a passage, as JSON Lines or in SQuAD's nested JSON."""
 
 from dataclasses import dataclass
-from operator import index
 from pathlib import Path
 from typing import Any
 
@@ -47,10 +46,10 @@ def from_record(row: Any, name: str, number: int) -> Question:
         if isinstance(given, list):
             given = {key: [answer[key] for answer in given] for key in ("text", "answer_start")}
         pairs = zip(given["text"], given["answer_start"], strict=True)
-        found = [_nearest(passage, text, index(start)) for text, start in pairs]
+        found = [_nearest(passage, text.strip(), int(start)) for text, start in pairs]
         if not (passage.strip() and question.strip()):
             raise ValueError
-    except (ValueError, LookupError, TypeError, AttributeError):
+    except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
         raise InputError("bad_question_record", name=name, number=number) from None
     if found and not any(found):
         raise InputError("answer_not_in_passage", name=name, number=number)

@@ -32,6 +32,7 @@ ALLOWED = (
     "samples/words-zh.txt",
     "samples/senses-bat.txt",
     "samples/few-shot-*.txt",
+    "samples/article-*.txt",
     *(
         f"samples/{topic}-[ez][nh].*"
         for topic in ("reviews", "headlines", "entities", "senses", "grammar", "toy", "pcfg")

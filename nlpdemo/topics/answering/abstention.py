@@ -11,7 +11,7 @@ from scipy.special import expit
 
 @dataclass(frozen=True)
 class Evidence:
-    best_span: float  # its start and end scores, added
+    best_span: float  # its start and end scores added, less any penalty for its length
     no_answer: float  # the same for [CLS], to which training points where there is no answer
     coverage: float  # the share of the question's content words that the passage has
 

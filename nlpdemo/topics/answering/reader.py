@@ -39,6 +39,8 @@ class Reader:
         self.abstention = Abstention(**config.get("abstention", {}))
         self.window = min(config.get("window", WINDOW), self.model.window + 2)
         self.overlap = self.window // 3
+        # There are far more long spans than short ones, and some readers are drawn to them.
+        self.penalties = config.get("length_penalty", 0) * np.log(np.arange(1, spans.LONGEST + 1))
 
     def answer(self, question: str, passage: str, language: str) -> Answer:
         clean = normalise(passage)
@@ -52,15 +54,15 @@ class Reader:
             return passage[start:end], start, end
 
         read = self._read(self.model.encode(normalise(question).text).ids, encoding.ids)
-        scores = spans.span_scores(read, _continues(clean.text, offsets))
+        scores = spans.span_scores(read, _continues(clean.text, offsets)) - self.penalties
         if not np.isfinite(scores).any():  # one word, of more pieces than an answer may have
             raise InputError("no_words")
         shares, best = softmax(scores), list(islice(spans.best_first(scores), CANDIDATES))
-        candidates = [
-            Candidate(*span(i, j), *window.scores(i, j), float(shares[i, j - i]))
-            for i, j in best
-            for window in [spans.scored_in(read, i, j)]
-        ]
+        candidates = []
+        for i, j in best:
+            penalty, share = float(self.penalties[j - i]), float(shares[i, j - i])
+            both = spans.scored_in(read, i, j).scores(i, j)
+            candidates.append(Candidate(*span(i, j), *both, penalty, share))
         winner, tokens = spans.scored_in(read, *best[0]), []
         edges = zip(shares.sum(axis=1).tolist(), spans.end_shares(shares).tolist(), strict=True)
         for i, probabilities in enumerate(edges):

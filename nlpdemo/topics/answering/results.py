@@ -19,6 +19,7 @@ class Token(Span):
 class Candidate(Span):
     start_score: float
     end_score: float
+    penalty: float  # for its length, which is taken off the sum of those two
     probability: float  # among all the spans, so supposing that there is an answer
 
 
