@@ -217,6 +217,13 @@ def answers(model, language):
     return np.mean([answer_scores.f1(api.answer(x.question, x.text, model).text, x) for x in rows])
 
 
+def replies():
+    """The model for Chinese is the English one, unless the operator has set another."""
+    asked = {"What is the capital of Italy?": "Rome", "What color is a ripe banana?": "yellow"}
+    written = {x: api.chat(x, temperature=0, max_new_tokens=12).text for x in asked}
+    return np.mean([right in written[question] for question, right in asked.items()])
+
+
 def performance(key):
     """Of whatever model stands in that place of the catalog."""
     match key.split("-"):
@@ -248,6 +255,10 @@ def performance(key):
             return found_passages()
         case ["qa", *named, language]:
             return answers("".join(named) or "bert", language)
+        case ["chat", _]:
+            return replies()
+        case ["bpe", "chat"]:
+            return spelling("chat", "en")
         case ["senses", _]:
             return chosen_senses()
         case ["bert", language]:
@@ -278,7 +289,8 @@ FLOORS = {
     "lm-gpt2-en": 1 / 120,
     **dict.fromkeys(["vectors-en", "vectors-zh", "glove-en", "glove-zh"], 0.8),
     **dict.fromkeys(["bert-en", "bert-zh"], 0.8),
-    **dict.fromkeys(["wordpiece-en", "wordpiece-zh", "bpe-en"], 0.95),
+    **dict.fromkeys(["wordpiece-en", "wordpiece-zh", "bpe-en", "bpe-chat"], 0.95),
+    **dict.fromkeys(["chat-en", "chat-zh"], 0.5),
 }
 # docs/models.md marks these as missed.
 KNOWN_MISSES = {

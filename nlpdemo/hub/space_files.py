@@ -18,7 +18,7 @@ ALLOWED = (
     "messages/*.toml",
     "text/english_words.txt",
     "text/blocklist.txt",
-    "ui/classroom/share-1.txt",
+    "ui/classroom/share-[12].txt",
     "ui/tabs/*/snippet.jinja",
     "ui/tabs/*/examples.toml",
     "ui/tabs/*/lessons/*.toml",

@@ -201,9 +201,9 @@ def test_a_link_opens_the_chosen_head_and_a_steered_text_despite_later_edits(vis
     expect(second["working"]).to_have_text(first["working"].text_content())
     second.page.close()
 
-    first.open("generation")["story"].locator("[role=button]").nth(2).click()
+    first.open("generation")["story"].locator("[role=button]:visible").nth(2).click()
     first.settle()["bars"].locator("button[aria-pressed=false]").first.click()
-    first.settle()["story"].locator("[role=button]").nth(1).click()
+    first.settle()["story"].locator("[role=button]:visible").nth(1).click()
     second = follow_link()
     for part in ("story", "bars"):
         expect(second[part]).to_have_text(first[part].text_content())

@@ -32,7 +32,8 @@ def test_the_app_starts_on_zero_gpu_from_the_cache_alone_and_outlives_a_refusal(
     for entry in CATALOG.values():
         store.locate(entry)
     lender, hub = ZeroGpu(), Hub()
-    with running(Path(__file__).parents[2], HF_ENDPOINT=hub.url, **lender.environment) as url:
+    variables = {"HF_ENDPOINT": hub.url, "NLPDEMO_MEMORY_GB": "8", **lender.environment}
+    with running(Path(__file__).parents[2], **variables) as url:
         assert lender.heard == ["/startup-report"]
         call_every_endpoint(url)
         visitor = visit("generation", at=url)

@@ -1,8 +1,8 @@
 """A tab's inputs and the place in its result as a link: ?s=2.<state>. The server keeps nothing.
 
-The state is JSON, deflated against the dictionary in share-1.txt, in URL-safe base64.
-That file holds the usual settings, so they cost next to nothing. It must never change.
-Version 1 is the same without the place.
+The state is JSON, deflated against the dictionary in share-2.txt and share-1.txt, in URL-safe
+base64. Those files hold the usual settings and the long examples, so they cost next to nothing.
+They must never change. Version 1 has no place, and uses only its own file.
 """
 
 import base64
@@ -20,8 +20,8 @@ from nlpdemo.text.language import LANGUAGES
 
 PARAMETER = "s"
 VERSION = "2"
-_READ = ("1", VERSION)
-_DICTIONARY = (Path(__file__).parent / "share-1.txt").read_bytes()
+_FIRST, _SECOND = (Path(__file__).with_name(f"share-{x}.txt").read_bytes() for x in (1, 2))
+_DICTIONARIES = {"1": _FIRST, VERSION: _SECOND + _FIRST}
 _MOST_BYTES = 1_000_000  # unpacked
 
 
@@ -35,7 +35,7 @@ class Shared:
 
 def link(address: str, shared: Shared) -> str:
     state = json.dumps(asdict(shared), ensure_ascii=False, separators=(",", ":")).encode()
-    packer = zlib.compressobj(9, zdict=_DICTIONARY)
+    packer = zlib.compressobj(9, zdict=_DICTIONARIES[VERSION])
     packed = base64.urlsafe_b64encode(packer.compress(state) + packer.flush()).decode().rstrip("=")
     whole = f"{address}?{PARAMETER}={VERSION}.{packed}"
     if len(whole) > limits.LINK_CHARACTERS or len(state) > _MOST_BYTES:
@@ -45,9 +45,9 @@ def link(address: str, shared: Shared) -> str:
 
 def read(parameter: str) -> Shared:
     version, _, packed = parameter.partition(".")
-    if version not in _READ and version.isdecimal():
-        raise InputError("newer_link")
-    unpacker = zlib.decompressobj(zdict=_DICTIONARY)
+    if version not in _DICTIONARIES:
+        raise InputError("newer_link" if version.isdecimal() else "broken_link")
+    unpacker = zlib.decompressobj(zdict=_DICTIONARIES[version])
     try:
         data = base64.urlsafe_b64decode(packed[: limits.LINK_CHARACTERS] + "==")
         state = unpacker.decompress(data, _MOST_BYTES).decode()
@@ -56,7 +56,7 @@ def read(parameter: str) -> Shared:
         json.dumps(asdict(shared), ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, TypeError, RecursionError, zlib.error):
         raise InputError("broken_link") from None
-    whole = unpacker.eof and version in _READ and shared.language in LANGUAGES
+    whole = unpacker.eof and shared.language in LANGUAGES
     kinds = type(shared.tab), type(shared.fields), type(shared.place)
     if not whole or kinds != (str, dict, dict):
         raise InputError("broken_link")
