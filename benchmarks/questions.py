@@ -37,7 +37,7 @@ def reviews(language: str) -> list[str]:
 
 
 def stock_reader(language: str) -> Callable[[str, str], str]:
-    """All the windows go in one batch."""
+    """Its windows go in one batch. They are cut elsewhere than ours, so an answer can differ."""
     folder = store.locate(CATALOG[f"qa-{language}"])
     base = store.locate(store.base_of(folder) or CATALOG[f"qa-{language}"])
     network: Any = transformers.AutoModelForQuestionAnswering.from_pretrained(base)

@@ -61,11 +61,14 @@ def encoder(graph: Graph, network: Any) -> list[str]:
     flat = np.array([-1, config.hidden_size])
     classifies = type(network).__name__.endswith("SequenceClassification")
     blocks = (base.encoder if hasattr(base, "encoder") else base.transformer).layer
-    states = [x]
+    # No adapter reads these networks' weights, so the runtime may pack them, which is faster.
+    packs = type(network).__name__ in ("BertModel", "DistilBertForQuestionAnswering")
+    packs &= not hasattr(network, "peft_config")
+    states, linear = [x], _packed if packs else _linear
     for block in blocks:
         *projections, merge, widen, narrow = _linear_maps(block)
         first_norm, second_norm = _parts(block, torch.nn.LayerNorm)
-        qkv = [graph.op("Reshape", _linear(graph, x, layer), by_row) for layer in projections]
+        qkv = [graph.op("Reshape", linear(graph, x, layer), by_row) for layer in projections]
         heads = config.num_attention_heads
         attended = graph.op("MultiHeadAttention", *qkv, "", padding, num_heads=heads)
         if classifies and block is blocks[-1]:  # from here on, only [CLS] is of any use
@@ -73,10 +76,13 @@ def encoder(graph: Graph, network: Any) -> list[str]:
                 graph.op("Gather", rows, np.int64(0), axis=1)
                 for rows in (attended, graph.op("Reshape", x, by_row))
             )
-        merged = _linear(graph, graph.op("Reshape", attended, flat), merge)
+        merged = linear(graph, graph.op("Reshape", attended, flat), merge)
         x = _norm(graph, graph.op("Add", x, merged), first_norm)
-        wide = _activate(graph, _columns(graph, x, widen), config)
-        narrowed = graph.op("Transpose", _columns(graph, wide, narrow, given_rows=False))
+        if packs:
+            narrowed = _packed(graph, _activate(graph, _packed(graph, x, widen), config), narrow)
+        else:
+            wide = _activate(graph, _columns(graph, x, widen), config)
+            narrowed = graph.op("Transpose", _columns(graph, wide, narrow, given_rows=False))
         x = _norm(graph, graph.op("Add", x, narrowed), second_norm)
         states.append(x)
     if _is_frozen_bert(network):
@@ -89,6 +95,10 @@ def encoder(graph: Graph, network: Any) -> list[str]:
     pooler = network.pre_classifier if distilled else base.pooler.dense
     x = graph.op("Relu" if distilled else "Tanh", _linear(graph, x, pooler))
     return [_linear(graph, x, network.classifier)]
+
+
+def _packed(graph: Graph, x: str, layer: Any) -> str:
+    return graph.op("Gemm", x, _array(layer.weight), _array(layer.bias), transB=1)
 
 
 def _linear(graph: Graph, x: str, layer: Any) -> str:
