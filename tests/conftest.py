@@ -20,11 +20,6 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-def pytest_collection_modifyitems(items):
-    """The page's tests are the slowest. With them first, the two processes end together."""
-    items.sort(key=lambda item: item.path.parent.name != "ui")
-
-
 @pytest.fixture(autouse=True)
 def no_operator_settings():
     """`nlpdemo --model` sets variables, which must not outlive a test."""
